@@ -20,6 +20,7 @@
 
   <modules>
     <module>broker-module</module>
+    <module>server-harness</module>
   </modules>
 
   <properties>
@@ -55,6 +56,11 @@
       <dependency>
         <groupId>io.warren</groupId>
         <artifactId>warren-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.warren</groupId>
+        <artifactId>warren-server-harness</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
