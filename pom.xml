@@ -21,6 +21,7 @@
   <modules>
     <module>broker-module</module>
     <module>server-harness</module>
+    <module>rar/api</module>
   </modules>
 
   <properties>
