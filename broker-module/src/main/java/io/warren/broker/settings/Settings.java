@@ -1,0 +1,229 @@
+package io.warren.broker.settings;
+
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** A value for every setting. Each value is checked as it is given. */
+public final class Settings {
+  public static final Setting<InetAddress> BIND_ADDRESS =
+      new Setting<>(
+          "bind-address",
+          Setting.Type.ADDRESS,
+          Values::address,
+          "127.0.0.1",
+          "The address to listen on. 0.0.0.0 means every interface.");
+
+  public static final Setting<Integer> PORT =
+      new Setting<>(
+          "port", Setting.Type.PORT, Values::port, "5672", "The AMQP port. 0 takes a free one.");
+
+  public static final Setting<Path> DATA_DIR =
+      new Setting<>(
+          "data-dir",
+          Setting.Type.PATH,
+          Values::path,
+          "~/.warren/data",
+          "Where messages and definitions are kept. Only one broker can use it at a time.");
+
+  public static final Setting<List<String>> VIRTUAL_HOSTS =
+      new Setting<>(
+          "virtual-hosts",
+          Setting.Type.LIST,
+          Values::names,
+          "/",
+          "The virtual hosts to create at start, separated by commas.");
+
+  public static final Setting<Long> MEMORY_BUDGET =
+      new Setting<>(
+          "memory-budget",
+          Setting.Type.SIZE,
+          Values.size("4MiB", "90%"),
+          "20%",
+          "The memory for messages and network buffers, as a size or a share of the maximum heap.");
+
+  public static final Setting<Long> MAX_MESSAGE_SIZE =
+      new Setting<>(
+          "max-message-size",
+          Setting.Type.SIZE,
+          Values.size("1", "512MiB"),
+          "16MiB",
+          "The largest message body that is accepted.");
+
+  public static final Setting<Long> DISK_FREE_LIMIT =
+      new Setting<>(
+          "disk-free-limit",
+          Setting.Type.SIZE,
+          Values.size("0", "1000TiB"),
+          "128MiB",
+          "Publishers are blocked while the data directory's disk has less free space than this.");
+
+  public static final Setting<Duration> ACKNOWLEDGEMENT_TIMEOUT =
+      new Setting<>(
+          "acknowledgement-timeout",
+          Setting.Type.DURATION,
+          Values::duration,
+          "30m",
+          "A channel that leaves a delivery unacknowledged this long is closed. 0 means never.");
+
+  public static final Setting<Integer> MAX_CONNECTIONS =
+      new Setting<>(
+          "max-connections",
+          Setting.Type.NUMBER,
+          Values.number(1, 1_000_000),
+          "4096",
+          "How many AMQP connections may be open at once.");
+
+  public static final Setting<Integer> MAX_CHANNELS =
+      new Setting<>(
+          "max-channels",
+          Setting.Type.NUMBER,
+          Values.number(1, 65_535),
+          "2047",
+          "How many channels one connection may have open.");
+
+  public static final Setting<Duration> HEARTBEAT =
+      new Setting<>(
+          "heartbeat",
+          Setting.Type.DURATION,
+          Values::duration,
+          "60s",
+          "The heartbeat interval proposed to clients, which have the last word. 0 proposes none.");
+
+  public static final Setting<Duration> HANDSHAKE_TIMEOUT =
+      new Setting<>(
+          "handshake-timeout",
+          Setting.Type.DURATION,
+          Values::duration,
+          "10s",
+          "How long a client may take from connecting to opening a virtual host. 0 means for ever.");
+
+  /** Every setting, in the order of the reference page. */
+  public static final List<Setting<?>> ALL =
+      List.of(
+          BIND_ADDRESS,
+          PORT,
+          DATA_DIR,
+          VIRTUAL_HOSTS,
+          MEMORY_BUDGET,
+          MAX_MESSAGE_SIZE,
+          DISK_FREE_LIMIT,
+          ACKNOWLEDGEMENT_TIMEOUT,
+          MAX_CONNECTIONS,
+          MAX_CHANNELS,
+          HEARTBEAT,
+          HANDSHAKE_TIMEOUT);
+
+  private final Map<Setting<?>, String> given;
+
+  private Settings(Map<Setting<?>, String> given) {
+    this.given = Map.copyOf(given);
+  }
+
+  /** The defaults alone, whatever the system properties and the environment say. */
+  public static Settings defaults() {
+    return new Settings(Map.of());
+  }
+
+  /**
+   * Takes each setting from the first of: these values, by {@linkplain Setting#name name}; a system
+   * property; an environment variable; its default. A blank value counts as absent.
+   *
+   * @throws SettingException if a name is unknown or a value does not fit
+   */
+  public static Settings resolve(Map<String, String> explicit) {
+    return resolve(explicit, System.getProperties(), System.getenv());
+  }
+
+  static Settings resolve(
+      Map<String, String> explicit, Properties system, Map<String, String> environment) {
+    Map<String, String> properties =
+        system.stringPropertyNames().stream()
+            .collect(Collectors.toMap(name -> name, name -> system.getProperty(name, "")));
+    Map<Setting<?>, String> given = new HashMap<>();
+    take(given, "setting", "", explicit, Setting::name);
+    take(given, "system property", "warren.", properties, Setting::systemProperty);
+    take(given, "environment variable", "WARREN_", environment, Setting::environmentVariable);
+    return new Settings(given);
+  }
+
+  private static void take(
+      Map<Setting<?>, String> given,
+      String kind,
+      String prefix,
+      Map<String, String> source,
+      Function<Setting<?>, String> spelling) {
+    source.forEach(
+        (name, text) -> {
+          if (Spelling.isOurs(name, text, prefix)) {
+            Setting<?> setting = Spelling.find(kind, name, spelling);
+            if (!text.isBlank() && given.putIfAbsent(setting, text) == null) {
+              setting.parse(text, kind + " " + name);
+            }
+          }
+        });
+  }
+
+  /**
+   * These settings with one changed. The value is a number, a path, a duration, or text as a user
+   * would write it, such as {@code "64MiB"}.
+   *
+   * @throws SettingException if the value does not fit
+   */
+  public Settings with(Setting<?> setting, Object value) {
+    String text = value.toString();
+    Map<Setting<?>, String> changed = new HashMap<>(given);
+    if (text.isBlank()) {
+      changed.remove(setting);
+    } else {
+      setting.parse(text, "setting " + setting);
+      changed.put(setting, text);
+    }
+    return new Settings(changed);
+  }
+
+  /** These settings with a free port in place of every default port. */
+  public Settings withFreePorts() {
+    Settings free = this;
+    for (Setting<?> setting : ALL) {
+      if (setting.type() == Setting.Type.PORT
+          && !isGiven(setting)
+          && !setting.defaultText().isEmpty()) {
+        free = free.with(setting, 0);
+      }
+    }
+    return free;
+  }
+
+  /** Parses the value anew, so keep the result. */
+  public <T> T get(Setting<T> setting) {
+    return setting.parse(text(setting), "setting " + setting);
+  }
+
+  /** Whether the value came from somewhere other than the default. */
+  public boolean isGiven(Setting<?> setting) {
+    return given.containsKey(setting);
+  }
+
+  /** The value as it was written, or asterisks for a secret. */
+  public String display(Setting<?> setting) {
+    return setting.secret() && isGiven(setting) ? "****" : text(setting);
+  }
+
+  private String text(Setting<?> setting) {
+    return given.getOrDefault(setting, setting.defaultText());
+  }
+
+  @Override
+  public String toString() {
+    return ALL.stream()
+        .map(setting -> setting + "=" + display(setting))
+        .collect(Collectors.joining(", ", "{", "}"));
+  }
+}
