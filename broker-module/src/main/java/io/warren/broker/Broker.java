@@ -54,6 +54,7 @@ public final class Broker implements AutoCloseable {
   }
 
   /** The AMQP connections, to be used on the engine thread. */
+  @SuppressWarnings("DoNotCallSuggester")
   public Connections connections() {
     throw new UnsupportedOperationException("the server is not plugged in");
   }
