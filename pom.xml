@@ -20,6 +20,7 @@
 
   <modules>
     <module>broker-module</module>
+    <module>ejb-examples</module>
     <module>server-harness</module>
     <module>rar/api</module>
   </modules>
@@ -30,7 +31,7 @@
     <payara.version>6.2025.10</payara.version>
     <wildfly.version>39.0.1.Final</wildfly.version>
     <!-- Messages carry byte arrays, and Netty returns a future from every write. -->
-    <errorprone.options>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:FutureReturnValueIgnored:OFF -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepOpt:NullAway:AnnotatedPackages=io.warren</errorprone.options>
+    <errorprone.options>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:FutureReturnValueIgnored:OFF -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepOpt:NullAway:AnnotatedPackages=io.warren -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.annotation.Resource,jakarta.persistence.PersistenceContext</errorprone.options>
   </properties>
 
   <dependencyManagement>

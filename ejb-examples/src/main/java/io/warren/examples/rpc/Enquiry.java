@@ -1,0 +1,4 @@
+package io.warren.examples.rpc;
+
+/** The request. */
+public record Enquiry(int quantity, String product) {}
