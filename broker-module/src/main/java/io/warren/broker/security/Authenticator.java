@@ -1,7 +1,10 @@
 package io.warren.broker.security;
 
+import static io.warren.broker.error.ReplyCode.ACCESS_REFUSED;
+
 import io.warren.broker.session.Access;
 import java.net.InetAddress;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** Checks credentials. It may be called on any thread, and never blocks the caller. */
@@ -11,4 +14,9 @@ public interface Authenticator {
    * ACCESS_REFUSED} {@link io.warren.broker.error.BrokerException}.
    */
   CompletionStage<Access> logIn(String user, String password, InetAddress peer);
+
+  /** Like {@link #logIn}, for the user whom a verified client certificate names. */
+  default CompletionStage<Access> logInCertified(String user, InetAddress peer) {
+    return CompletableFuture.failedStage(ACCESS_REFUSED.because("certificates are not accepted"));
+  }
 }

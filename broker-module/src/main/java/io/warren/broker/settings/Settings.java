@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -104,6 +105,157 @@ public final class Settings {
           "10s",
           "How long a client may take from connecting to opening a virtual host. 0 means for ever.");
 
+  public static final Setting<String> DEFAULT_USER =
+      new Setting<>(
+          "default-user",
+          Setting.Type.TEXT,
+          Values::name,
+          "guest",
+          "The administrator who is created in a new data directory.");
+
+  public static final Setting<Optional<String>> DEFAULT_PASSWORD =
+      Setting.<String>optional(
+              "default-password",
+              Setting.Type.TEXT,
+              text -> text,
+              "That user's first password. Only guest can do without, and then has the password guest.")
+          .asSecret();
+
+  public static final Setting<Optional<Path>> DEFINITIONS =
+      Setting.optional(
+          "definitions",
+          Setting.Type.PATH,
+          Values::path,
+          "A definitions file in RabbitMQ's format, imported at every start.");
+
+  public static final Setting<Boolean> HTTP_ENABLED =
+      new Setting<>(
+          "http-enabled",
+          Setting.Type.BOOLEAN,
+          Values::flag,
+          "true",
+          "Whether to serve the management API, the console and the metrics.");
+
+  public static final Setting<InetAddress> HTTP_BIND_ADDRESS =
+      new Setting<>(
+          "http-bind-address",
+          Setting.Type.ADDRESS,
+          Values::address,
+          "127.0.0.1",
+          "The address on which HTTP and HTTPS listen.");
+
+  public static final Setting<Integer> HTTP_PORT =
+      new Setting<>(
+          "http-port",
+          Setting.Type.PORT,
+          Values::port,
+          "15672",
+          "The HTTP port. 0 takes a free one.");
+
+  public static final Setting<Integer> HTTPS_PORT =
+      new Setting<>(
+          "https-port",
+          Setting.Type.PORT,
+          Values::port,
+          "15671",
+          "The HTTPS port, open if the broker has a certificate.");
+
+  public static final Setting<List<String>> HTTP_HOSTS =
+      new Setting<>(
+          "http-hosts",
+          Setting.Type.LIST,
+          Values::names,
+          "localhost",
+          "The host names by which HTTP may be reached, besides localhost and IP addresses.");
+
+  public static final Setting<Boolean> PUBLIC_METRICS =
+      new Setting<>(
+          "public-metrics",
+          Setting.Type.BOOLEAN,
+          Values::flag,
+          "false",
+          "Whether /metrics, which shows the names of queues, can be read without a login.");
+
+  public static final Setting<Integer> TLS_PORT =
+      new Setting<>(
+          "tls-port",
+          Setting.Type.PORT,
+          Values::port,
+          "5671",
+          "The port for AMQP over TLS, open if the broker has a certificate.");
+
+  public static final Setting<Optional<Path>> TLS_CERTIFICATE =
+      Setting.optional(
+          "tls-certificate",
+          Setting.Type.PATH,
+          Values::path,
+          "A PEM file with the broker's certificate, followed by its chain.");
+
+  public static final Setting<Optional<Path>> TLS_KEY =
+      Setting.optional(
+          "tls-key",
+          Setting.Type.PATH,
+          Values::path,
+          "A PEM file with its private key, unless the certificate's file holds that too.");
+
+  public static final Setting<Optional<Path>> TLS_KEY_STORE =
+      Setting.optional(
+          "tls-key-store",
+          Setting.Type.PATH,
+          Values::path,
+          "A PKCS#12 or JKS file with the broker's key and certificate, in place of PEM files.");
+
+  public static final Setting<Optional<String>> TLS_PASSWORD =
+      Setting.<String>optional(
+              "tls-password",
+              Setting.Type.TEXT,
+              text -> text,
+              "The password of the key store, or of an encrypted PEM key.")
+          .asSecret();
+
+  public static final Setting<Optional<Path>> TLS_TRUSTED_CERTIFICATES =
+      Setting.optional(
+          "tls-trusted-certificates",
+          Setting.Type.PATH,
+          Values::path,
+          "A PEM file with the authorities whose client certificates are accepted.");
+
+  public static final Setting<ClientCertificates> TLS_CLIENT_CERTIFICATES =
+      new Setting<>(
+          "tls-client-certificates",
+          Setting.Type.TEXT,
+          Values.choice(ClientCertificates.values()),
+          "optional",
+          "Whether a client certificate is optional or required.");
+
+  public static final Setting<LoginName> TLS_LOGIN_NAME =
+      new Setting<>(
+          "tls-login-name",
+          Setting.Type.TEXT,
+          Values.choice(LoginName.values()),
+          "distinguished-name",
+          "The user of an EXTERNAL login: the certificate's distinguished-name or common-name.");
+
+  public static final Setting<Boolean> TLS_ONLY =
+      new Setting<>(
+          "tls-only",
+          Setting.Type.BOOLEAN,
+          Values::flag,
+          "true",
+          "If the broker has a certificate, the ports without TLS listen on loopback only.");
+
+  /** The values of {@link #TLS_CLIENT_CERTIFICATES}. */
+  public enum ClientCertificates {
+    OPTIONAL,
+    REQUIRED
+  }
+
+  /** The values of {@link #TLS_LOGIN_NAME}. */
+  public enum LoginName {
+    DISTINGUISHED_NAME,
+    COMMON_NAME
+  }
+
   /** Every setting, in the order of the reference page. */
   public static final List<Setting<?>> ALL =
       List.of(
@@ -118,7 +270,25 @@ public final class Settings {
           MAX_CONNECTIONS,
           MAX_CHANNELS,
           HEARTBEAT,
-          HANDSHAKE_TIMEOUT);
+          HANDSHAKE_TIMEOUT,
+          DEFAULT_USER,
+          DEFAULT_PASSWORD,
+          DEFINITIONS,
+          HTTP_ENABLED,
+          HTTP_BIND_ADDRESS,
+          HTTP_PORT,
+          HTTPS_PORT,
+          HTTP_HOSTS,
+          PUBLIC_METRICS,
+          TLS_PORT,
+          TLS_CERTIFICATE,
+          TLS_KEY,
+          TLS_KEY_STORE,
+          TLS_PASSWORD,
+          TLS_TRUSTED_CERTIFICATES,
+          TLS_CLIENT_CERTIFICATES,
+          TLS_LOGIN_NAME,
+          TLS_ONLY);
 
   private final Map<Setting<?>, String> given;
 

@@ -105,12 +105,41 @@ final class Values {
     }
   }
 
+  static String name(String text) {
+    if (text.getBytes(UTF_8).length > 255) {
+      throw expected("a name of at most 255 bytes");
+    }
+    return text;
+  }
+
   static List<String> names(String text) {
     List<String> names = Arrays.stream(text.split(",", -1)).map(String::strip).distinct().toList();
     if (names.stream().anyMatch(name -> name.isEmpty() || name.getBytes(UTF_8).length > 255)) {
       throw expected("names of 1 to 255 bytes, separated by commas");
     }
     return names;
+  }
+
+  /** A constant of an enum, written in lower case with hyphens. */
+  static <E extends Enum<E>> Function<String, E> choice(E[] choices) {
+    List<String> names =
+        Arrays.stream(choices)
+            .map(choice -> choice.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+            .toList();
+    return text -> {
+      int index = names.indexOf(text.toLowerCase(Locale.ROOT).replace('_', '-'));
+      if (index < 0) {
+        throw expected(String.join(" or ", names));
+      }
+      return choices[index];
+    };
+  }
+
+  static Boolean flag(String text) {
+    if (!text.matches("(?i)true|false")) {
+      throw expected("true or false");
+    }
+    return Boolean.valueOf(text);
   }
 
   private static IllegalArgumentException expected(String what) {
