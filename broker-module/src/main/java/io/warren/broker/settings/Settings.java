@@ -105,6 +105,14 @@ public final class Settings {
           "10s",
           "How long a client may take from connecting to opening a virtual host. 0 means for ever.");
 
+  public static final Setting<Duration> STALL_TIMEOUT =
+      new Setting<>(
+          "stall-timeout",
+          Setting.Type.DURATION,
+          Values::duration,
+          "10s",
+          "A connection that stalls this long on memory that others wait for is closed. 0 means never.");
+
   public static final Setting<String> DEFAULT_USER =
       new Setting<>(
           "default-user",
@@ -271,6 +279,7 @@ public final class Settings {
           MAX_CHANNELS,
           HEARTBEAT,
           HANDSHAKE_TIMEOUT,
+          STALL_TIMEOUT,
           DEFAULT_USER,
           DEFAULT_PASSWORD,
           DEFINITIONS,

@@ -1,0 +1,53 @@
+package io.warren.broker.amqp.server;
+
+import static io.warren.broker.error.ReplyCode.CONNECTION_FORCED;
+
+import java.time.Duration;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** Every half interval, shows a quiet client that we live and checks that it does. */
+final class Heartbeats {
+  /** Two intervals, as the specification says, and a half for a late client's sake. */
+  private static final int SILENT_TICKS_ALLOWED = 5;
+
+  private final Inbox inbox;
+  private final Outbox outbox;
+  private final Alarm alarm;
+  private int seconds;
+  private long lastReceived;
+  private long lastQueued;
+  private int silentTicks;
+
+  Heartbeats(ScheduledExecutorService loop, Inbox inbox, Outbox outbox) {
+    this.inbox = inbox;
+    this.outbox = outbox;
+    this.alarm = new Alarm(loop, this::tick);
+  }
+
+  void start(int intervalSeconds) {
+    seconds = intervalSeconds;
+    if (seconds > 0) {
+      alarm.set(Duration.ofMillis(500L * seconds));
+    }
+  }
+
+  void stop() {
+    alarm.cancel();
+  }
+
+  private void tick() {
+    // A client that we do not read from cannot be heard, however hard it tries.
+    silentTicks = inbox.received() != lastReceived || inbox.isPaused() ? 0 : silentTicks + 1;
+    lastReceived = inbox.received();
+    if (silentTicks >= SILENT_TICKS_ALLOWED) {
+      inbox.abandon(
+          CONNECTION_FORCED.because("missed heartbeats, with a timeout of " + seconds + "s"));
+      return;
+    }
+    if (outbox.queued() == lastQueued && outbox.backlog() == 0) {
+      outbox.writer().heartbeat();
+    }
+    lastQueued = outbox.queued();
+    start(seconds);
+  }
+}
