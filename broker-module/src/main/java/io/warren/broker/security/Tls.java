@@ -1,6 +1,6 @@
 package io.warren.broker.security;
 
-import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.Channel;
 import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -31,6 +31,7 @@ import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import javax.naming.InvalidNameException;
 import javax.naming.ldap.LdapName;
+import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
@@ -163,9 +164,11 @@ public final class Tls {
     }
   }
 
-  /** The handler that goes first in a new connection's pipeline. */
-  public SslHandler newHandler(ByteBufAllocator allocator) {
-    return context.newHandler(allocator, handshakes);
+  /** Puts TLS beneath whatever else a new socket's pipeline holds. */
+  public Link secure(Channel socket) {
+    SslHandler handler = context.newHandler(socket.alloc(), handshakes);
+    socket.pipeline().addFirst(handler);
+    return new Link(handler.engine(), loginName);
   }
 
   /** When the first certificate of the broker's chain expires. */
@@ -173,22 +176,29 @@ public final class Tls {
     return expiry;
   }
 
-  /** The user that a verified client certificate names, or null if there is none. */
-  public @Nullable String certifiedUser(SSLSession session) {
-    try {
-      String subject = session.getPeerPrincipal().getName();
-      if (loginName == LoginName.DISTINGUISHED_NAME) {
-        return subject;
+  /** One socket's TLS. Ask it only once the peer's first data has arrived. */
+  public record Link(SSLEngine engine, LoginName loginName) {
+    public SSLSession session() {
+      return engine.getSession();
+    }
+
+    /** The user that a verified client certificate names, or null if there is none. */
+    public @Nullable String certifiedUser() {
+      try {
+        String subject = session().getPeerPrincipal().getName();
+        if (loginName == LoginName.DISTINGUISHED_NAME) {
+          return subject;
+        }
+        List<String> commonNames =
+            new LdapName(subject)
+                .getRdns().stream()
+                    .filter(part -> part.getType().equals("CN"))
+                    .map(part -> part.getValue().toString())
+                    .toList();
+        return commonNames.size() == 1 ? commonNames.get(0) : null;
+      } catch (SSLPeerUnverifiedException | InvalidNameException e) {
+        return null;
       }
-      List<String> commonNames =
-          new LdapName(subject)
-              .getRdns().stream()
-                  .filter(part -> part.getType().equals("CN"))
-                  .map(part -> part.getValue().toString())
-                  .toList();
-      return commonNames.size() == 1 ? commonNames.get(0) : null;
-    } catch (SSLPeerUnverifiedException | InvalidNameException e) {
-      return null;
     }
   }
 }

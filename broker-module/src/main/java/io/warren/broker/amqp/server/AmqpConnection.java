@@ -27,6 +27,7 @@ import io.warren.broker.amqp.codec.FrameWriter;
 import io.warren.broker.amqp.codec.Memory;
 import io.warren.broker.amqp.codec.Method;
 import io.warren.broker.error.BrokerException;
+import io.warren.broker.security.Tls;
 import io.warren.broker.session.Access;
 import io.warren.broker.session.Client;
 import java.io.IOException;
@@ -34,6 +35,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** One client's connection, from its first byte until its socket has closed. */
@@ -68,13 +70,13 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
   private boolean blocked;
   private int resumptions;
 
-  AmqpConnection(AmqpServer server, SocketChannel socket) {
+  AmqpConnection(AmqpServer server, SocketChannel socket, Tls.@Nullable Link tls) {
     this.server = server;
     this.socket = socket;
     this.inbox = new Inbox(socket, this, server.inbound());
     this.outbox = new Outbox(socket, this, server.outbound());
     this.reader = new FrameReader(this, Limits.FRAME_MAX_BEFORE_LOGIN, inbox.memory());
-    this.handshake = new Handshake(server, this, socket, outbox.writer());
+    this.handshake = new Handshake(server, this, socket, tls, outbox.writer());
     this.heartbeats = new Heartbeats(socket.eventLoop(), inbox, outbox);
     this.channels = new Channels(server, this);
     this.deadline = new Alarm(socket.eventLoop(), this::deadlinePassed);
@@ -347,6 +349,10 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    if (cause.getCause() instanceof SSLException tls) {
+      drop("TLS failed: " + tls.getMessage());
+      return;
+    }
     Level level = cause instanceof IOException ? Level.DEBUG : Level.WARNING;
     LOG.log(level, "Lost AMQP connection " + name(), cause);
     socket.close();

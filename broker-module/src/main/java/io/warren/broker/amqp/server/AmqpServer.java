@@ -5,18 +5,15 @@ import static io.warren.broker.error.ReplyCode.INTERNAL_ERROR;
 import static io.warren.broker.error.ReplyCode.NOT_ALLOWED;
 import static io.warren.broker.error.ReplyCode.RESOURCE_ERROR;
 
-import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.warren.broker.error.BrokerException;
+import io.warren.broker.net.Sockets;
 import io.warren.broker.security.Authenticator;
+import io.warren.broker.security.Tls;
 import io.warren.broker.session.Gateway;
 import io.warren.broker.settings.Settings;
 import java.net.InetSocketAddress;
@@ -74,42 +71,28 @@ public final class AmqpServer implements Connections {
 
   /** Completes with the address that it really listens on. */
   public CompletableFuture<InetSocketAddress> listen(InetSocketAddress address) {
-    ChannelFuture binding =
-        new ServerBootstrap()
-            .group(loop)
-            .channel(NioServerSocketChannel.class)
-            .option(ChannelOption.ALLOCATOR, allocator)
-            .childOption(ChannelOption.ALLOCATOR, allocator)
-            .childOption(ChannelOption.SO_KEEPALIVE, true)
-            .childHandler(
-                new ChannelInitializer<SocketChannel>() {
-                  @Override
-                  protected void initChannel(SocketChannel socket) {
-                    accept(socket);
-                  }
-                })
-            .bind(address);
-    listeners.add(binding.channel());
-    CompletableFuture<InetSocketAddress> bound = new CompletableFuture<>();
-    binding.addListener(
-        done -> {
-          if (done.isSuccess()) {
-            bound.complete((InetSocketAddress) binding.channel().localAddress());
-          } else {
-            bound.completeExceptionally(done.cause());
-          }
-        });
-    return bound;
+    return listen(address, null);
   }
 
-  private void accept(SocketChannel socket) {
+  /** Like {@link #listen(InetSocketAddress)}, with TLS unless that is null. */
+  public CompletableFuture<InetSocketAddress> listen(InetSocketAddress address, @Nullable Tls tls) {
+    return Sockets.listen(loop, allocator, address, socket -> accept(socket, tls))
+        .thenApply(
+            listener -> {
+              listeners.add(listener);
+              return listener.localAddress();
+            });
+  }
+
+  private void accept(SocketChannel socket, @Nullable Tls tls) {
     // Dropping the oldest, not the newest, keeps idle sockets from shutting real clients out.
     if (notOpen.size() >= Math.max(limits.connections(), MIN_HANDSHAKES)) {
       AmqpConnection oldest = notOpen.iterator().next();
       oldest.drop("too many sockets have not logged in");
       notOpen.remove(oldest);
     }
-    AmqpConnection connection = new AmqpConnection(this, socket);
+    Tls.Link link = tls == null ? null : tls.secure(socket);
+    AmqpConnection connection = new AmqpConnection(this, socket, link);
     all.add(connection);
     notOpen.add(connection);
     socket.pipeline().addLast(connection);

@@ -4,6 +4,8 @@ import io.warren.broker.message.FieldTable;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.List;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection at one moment.
@@ -15,6 +17,7 @@ public record ConnectionStatus(
     String name,
     InetSocketAddress peer,
     InetSocketAddress local,
+    @Nullable SSLSession tls,
     String user,
     String mechanism,
     String virtualHost,

@@ -21,11 +21,13 @@ import io.warren.broker.amqp.codec.Method;
 import io.warren.broker.error.BrokerException;
 import io.warren.broker.message.FieldTable;
 import io.warren.broker.message.FieldValue;
+import io.warren.broker.security.Tls;
 import io.warren.broker.session.Access;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** The steps from a client's first byte to its choice of virtual host, and what they settled. */
@@ -33,6 +35,7 @@ final class Handshake {
   private final AmqpServer server;
   private final AmqpConnection connection;
   private final FrameWriter out;
+  private final Tls.@Nullable Link tls;
   private final InetSocketAddress peer;
   private final InetSocketAddress local;
   private final Instant connectedAt = Instant.now();
@@ -50,7 +53,13 @@ final class Handshake {
   private int heartbeatSeconds;
   private String virtualHost = "";
 
-  Handshake(AmqpServer server, AmqpConnection connection, SocketChannel socket, FrameWriter out) {
+  Handshake(
+      AmqpServer server,
+      AmqpConnection connection,
+      SocketChannel socket,
+      Tls.@Nullable Link tls,
+      FrameWriter out) {
+    this.tls = tls;
     this.server = server;
     this.connection = connection;
     this.out = out;
@@ -72,7 +81,7 @@ final class Handshake {
             .octet(0)
             .octet(9)
             .table(ServerProperties.TABLE)
-            .longString(Credentials.MECHANISMS.getBytes(UTF_8))
+            .longString(mechanisms().getBytes(UTF_8))
             .longString("en_US".getBytes(UTF_8))
             .end();
       }
@@ -105,12 +114,28 @@ final class Handshake {
   private void logIn(Arguments in) {
     clientProperties = in.table();
     mechanism = in.shortString();
-    Credentials credentials = Credentials.read(mechanism, in.longString());
+    CompletionStage<Access> login = authenticate(in.longString());
     expected = null;
-    server
+    login.whenCompleteAsync(this::loggedIn, server.gateway().executor());
+  }
+
+  private CompletionStage<Access> authenticate(byte[] response) {
+    String certified = certifiedUser();
+    if (certified != null && mechanism.equals("EXTERNAL")) {
+      return server.authenticator().logInCertified(certified, peer.getAddress());
+    }
+    Credentials credentials = Credentials.read(mechanism, response);
+    return server
         .authenticator()
-        .logIn(credentials.user(), credentials.password(), peer.getAddress())
-        .whenCompleteAsync(this::loggedIn, server.gateway().executor());
+        .logIn(credentials.user(), credentials.password(), peer.getAddress());
+  }
+
+  private String mechanisms() {
+    return Credentials.MECHANISMS + (certifiedUser() == null ? "" : " EXTERNAL");
+  }
+
+  private @Nullable String certifiedUser() {
+    return tls == null ? null : tls.certifiedUser();
   }
 
   private void loggedIn(@Nullable Access granted, @Nullable Throwable failure) {
@@ -187,6 +212,7 @@ final class Handshake {
         name(),
         peer,
         local,
+        tls == null ? null : tls.session(),
         requireNonNull(access).user(),
         mechanism,
         virtualHost,

@@ -46,7 +46,7 @@ public final class HttpServer {
     connections++;
     socket.closeFuture().addListener(closed -> connections--);
     if (tls != null) {
-      socket.pipeline().addLast(tls.newHandler(socket.alloc()));
+      tls.secure(socket);
     }
     socket
         .pipeline()

@@ -33,13 +33,32 @@ public final class JsonObject {
     return fields.keySet().stream().map(Object::toString).toList();
   }
 
+  /** Refuses a near miss such as {@code autoDelete}, which would silently give the default. */
   public boolean has(String name) {
+    if (!fields.containsKey(name)) {
+      for (Object other : fields.keySet()) {
+        if (letters(other.toString()).equalsIgnoreCase(letters(name))) {
+          throw new IllegalArgumentException(pathOf(other.toString()) + " must be spelt " + name);
+        }
+      }
+    }
     return fields.get(name) != null;
+  }
+
+  private static String letters(String name) {
+    return name.replace("_", "").replace("-", "").replace(" ", "");
   }
 
   /** Whether the field is absent, or an empty array or object. */
   public boolean lacks(String name) {
     return !has(name) || List.of().equals(fields.get(name)) || Map.of().equals(fields.get(name));
+  }
+
+  /** Whether the field is an array that starts with an object. */
+  public boolean holdsObjects(String name) {
+    return fields.get(name) instanceof List<?> items
+        && !items.isEmpty()
+        && items.get(0) instanceof Map;
   }
 
   public String text(String name) {
@@ -64,6 +83,23 @@ public final class JsonObject {
 
   public String shortText(String name, String absent) {
     return has(name) ? shortText(name) : absent;
+  }
+
+  /** One of the choices: the first if the field is absent. */
+  public String oneOf(String name, String... choices) {
+    String choice = text(name, choices[0]);
+    if (!List.of(choices).contains(choice)) {
+      throw expected(name, String.join(" or ", choices));
+    }
+    return choice;
+  }
+
+  /** A short string that is not empty. */
+  public String name(String field) {
+    if (shortText(field).isEmpty()) {
+      throw expected(field, "a name, not empty");
+    }
+    return text(field);
   }
 
   /** RabbitMQ's tools send booleans and numbers as strings too. */
@@ -146,11 +182,11 @@ public final class JsonObject {
   }
 
   /** Builds something from this object, adding its path to a complaint that has none. */
-  public <T> T located(Supplier<T> builder) {
+  public <T extends @Nullable Object> T located(Supplier<T> builder) {
     try {
       return builder.get();
     } catch (IllegalArgumentException e) {
-      if (String.valueOf(e.getMessage()).startsWith(path)) {
+      if (path.isEmpty() || String.valueOf(e.getMessage()).startsWith(path + ".")) {
         throw e;
       }
       throw new IllegalArgumentException(path + ": " + e.getMessage(), e);
