@@ -1,0 +1,87 @@
+package io.warren.broker.engine.queue;
+
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A queue's consumers. Those with room stand in line, by priority and then by turn. */
+final class Consumers {
+  private static final Comparator<Consumer> ORDER =
+      (a, b) ->
+          a.priority != b.priority
+              ? Long.compare(b.priority, a.priority)
+              : Long.compare(a.turn, b.turn);
+
+  private final boolean singleActive;
+  private final Set<Consumer> all = new LinkedHashSet<>(2);
+  private final PriorityQueue<Consumer> line = new PriorityQueue<>(1, ORDER);
+  private long turns;
+
+  Consumers(boolean singleActive) {
+    this.singleActive = singleActive;
+  }
+
+  int size() {
+    return all.size();
+  }
+
+  List<Consumer> list() {
+    return List.copyOf(all);
+  }
+
+  boolean conflictWith(Consumer newcomer) {
+    return !all.isEmpty() && (newcomer.exclusive || earliest().exclusive);
+  }
+
+  void add(Consumer consumer) {
+    all.add(consumer);
+    wake(consumer);
+  }
+
+  void remove(Consumer consumer) {
+    all.remove(consumer);
+    if (consumer.inLine) {
+      line.remove(consumer);
+    }
+    if (singleActive && !all.isEmpty()) {
+      wake(earliest());
+    }
+  }
+
+  boolean isActive(Consumer consumer) {
+    return singleActive ? !all.isEmpty() && earliest() == consumer : all.contains(consumer);
+  }
+
+  void wake(Consumer consumer) {
+    if (!consumer.inLine && isActive(consumer)) {
+      consumer.inLine = true;
+      consumer.turn = turns++;
+      line.add(consumer);
+    }
+  }
+
+  /** The first in line that can take a message. Those before it leave the line. */
+  @Nullable Consumer next(Predicate<Consumer> canTake) {
+    while (!line.isEmpty() && !canTake.test(line.element())) {
+      line.remove().inLine = false;
+    }
+    return line.peek();
+  }
+
+  /** Sends the first in line behind its equals. */
+  void rotate() {
+    if (line.size() > 1) {
+      Consumer served = line.remove();
+      served.turn = turns++;
+      line.add(served);
+    }
+  }
+
+  private Consumer earliest() {
+    return all.iterator().next();
+  }
+}

@@ -1,0 +1,183 @@
+package io.warren.broker.store.segment;
+
+import io.warren.broker.store.disk.Disk;
+import io.warren.broker.store.disk.DiskFile;
+import io.warren.broker.store.disk.NumberedFiles;
+import io.warren.broker.store.disk.OpenFiles;
+import io.warren.broker.store.format.DamageException;
+import io.warren.broker.store.format.Frame;
+import io.warren.broker.store.format.FrameWriter;
+import io.warren.broker.store.format.RecordWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads, writes and deletes the segment files of all lanes. */
+public final class SegmentFiles {
+  public static final NumberedFiles FILES = new NumberedFiles("segment-");
+
+  private final Disk disk;
+  private final OpenFiles files;
+  private final FrameWriter frames;
+  private final RecordWriter scratch = new RecordWriter();
+
+  /** Files that were there at the start and that no checkpoint record has claimed. */
+  private final Set<Long> unclaimed;
+
+  /** Files that are empty, but that the checkpoint on disk still names. */
+  private final List<String> obsolete = new ArrayList<>();
+
+  private long obsoleteBytes;
+  private long nextId;
+
+  // The block read last: messages that are read one by one tend to be neighbours.
+  private @Nullable Segment cachedSegment;
+  private long cachedOffset;
+  private byte[] cachedPayload = {};
+
+  public SegmentFiles(Disk disk, OpenFiles files, FrameWriter frames, long nextId)
+      throws IOException {
+    this.disk = disk;
+    this.files = files;
+    this.frames = frames;
+    this.nextId = nextId;
+    this.unclaimed = new HashSet<>(FILES.list(disk));
+  }
+
+  public long nextId() {
+    return nextId;
+  }
+
+  /** The bytes that the next checkpoint will free. */
+  public long obsoleteBytes() {
+    return obsoleteBytes;
+  }
+
+  public boolean hasObsolete() {
+    return !obsolete.isEmpty();
+  }
+
+  /** Deletes what a crash or a transient backlog left behind. */
+  public void deleteUnclaimed() throws IOException {
+    for (long id : unclaimed) {
+      disk.delete(FILES.name(id));
+    }
+    unclaimed.clear();
+  }
+
+  /** Starts to note which segments a checkpoint needs, and which it frees. */
+  public SegmentSnapshot snapshot() {
+    return new SegmentSnapshot(this, List.copyOf(obsolete), obsoleteBytes);
+  }
+
+  void freed(int count, long bytes) {
+    obsolete.subList(0, count).clear();
+    obsoleteBytes -= bytes;
+  }
+
+  void claim(Segment segment) {
+    if (!unclaimed.remove(segment.id)) {
+      throw new UncheckedIOException(
+          new DamageException(disk.pathOf(FILES.name(segment.id)), 0, "the file is missing"));
+    }
+  }
+
+  /** A segment whose file comes into being with its first block. */
+  Segment create(long first) {
+    unclaimed.remove(nextId);
+    return new Segment(nextId++, first);
+  }
+
+  /** Writes entries from {@code from} on as one block, and returns the index after the last. */
+  int appendBlock(Segment segment, List<Entry> entries, int from) throws IOException {
+    long first = entries.get(from).sequence();
+    int to = from;
+    try {
+      do {
+        Entry entry = entries.get(to++);
+        Block.write(scratch, first, entry, Objects.requireNonNull(entry.message));
+      } while (to < entries.size()
+          && scratch.size() + entries.get(to).bodySize() < Block.TARGET_SIZE
+          && segment.spans(entries.get(to).sequence()));
+      String name = FILES.name(segment.id);
+      DiskFile file = segment.length == 0 ? files.create(name) : files.get(name);
+      long offset = segment.length;
+      segment.length = frames.write(file, offset, segment.id, first, scratch);
+      if (segment.blocks != null) {
+        segment.blocks.put(first, offset);
+      }
+    } finally {
+      scratch.clear();
+    }
+    entries.subList(from, to).forEach(segment::added);
+    if (!segment.accepts(segment.end)) {
+      segment.blocks = null;
+    }
+    return to;
+  }
+
+  /** The block in which this sequence number falls. */
+  Block read(Segment segment, long sequence) {
+    try {
+      Map.Entry<Long, Long> block = Objects.requireNonNull(index(segment).floorEntry(sequence));
+      long offset = block.getValue();
+      if (segment == cachedSegment && offset == cachedOffset) {
+        return new Block(block.getKey(), cachedPayload);
+      }
+      DiskFile file = files.get(FILES.name(segment.id));
+      byte[] payload = Frame.expect(file, offset, segment.id).expectPayload(file, offset);
+      if (payload.length <= 2 * Block.TARGET_SIZE) {
+        cachedSegment = segment;
+        cachedOffset = offset;
+        cachedPayload = payload;
+      }
+      return new Block(block.getKey(), payload);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Where the block after the one with this sequence number starts, or else the segment's end. */
+  long blockAfter(Segment segment, long sequence) {
+    Long next = Objects.requireNonNull(segment.blocks).higherKey(sequence);
+    return next != null ? next : segment.end;
+  }
+
+  private NavigableMap<Long, Long> index(Segment segment) throws IOException {
+    if (segment.blocks == null) {
+      DiskFile file = files.get(FILES.name(segment.id));
+      NavigableMap<Long, Long> blocks = new TreeMap<>();
+      for (long offset = 0; offset < segment.length; ) {
+        Frame frame = Frame.expect(file, offset, segment.id);
+        blocks.put(frame.number(), offset);
+        offset += frame.size();
+      }
+      segment.blocks = blocks;
+    }
+    return segment.blocks;
+  }
+
+  /** Deletes the file now, or after the next checkpoint if the last one names it. */
+  void discard(Segment segment) {
+    String name = FILES.name(segment.id);
+    try {
+      files.close(name);
+      if (!segment.inCheckpoint) {
+        disk.delete(name);
+        return;
+      }
+    } catch (IOException e) {
+      // Left to the checkpoint, which tries again and reports.
+    }
+    obsolete.add(name);
+    obsoleteBytes += segment.length;
+  }
+}
