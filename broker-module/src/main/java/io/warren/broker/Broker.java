@@ -6,9 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import io.netty.util.NetUtil;
 import io.warren.broker.amqp.server.AmqpServer;
 import io.warren.broker.amqp.server.Connections;
+import io.warren.broker.engine.Engine;
+import io.warren.broker.engine.EngineOptions;
 import io.warren.broker.session.Access;
 import io.warren.broker.session.Gateway;
 import io.warren.broker.settings.Settings;
+import io.warren.broker.store.disk.LocalDisk;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.InetAddress;
@@ -20,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -105,12 +109,22 @@ public final class Broker implements AutoCloseable {
     }
   }
 
-  // PLUG THE ENGINE IN HERE. Runs on the engine thread. The engine's memory is the budget less
-  // AmqpServer.shareOf(budget). Push the disk, then "thread.call(close the engine).join()", on
-  // "started".
-  @SuppressWarnings("UnusedVariable")
-  private Gateway openEngine(EngineThread thread, Path directory) throws IOException {
-    throw new IOException("the engine is not plugged in");
+  private Engine openEngine(EngineThread thread, Path directory) throws IOException {
+    long budget = settings.get(Settings.MEMORY_BUDGET);
+    EngineOptions options =
+        new EngineOptions(
+            budget - AmqpServer.shareOf(budget),
+            Math.toIntExact(settings.get(Settings.MAX_MESSAGE_SIZE)),
+            settings.get(Settings.DISK_FREE_LIMIT),
+            settings.get(Settings.VIRTUAL_HOSTS));
+    Engine opened = Engine.open(options, LocalDisk.open(directory), thread);
+    Callable<Engine> close =
+        () -> {
+          opened.close();
+          return opened;
+        };
+    started.push(() -> thread.call(close).join());
+    return opened;
   }
 
   private static CompletionStage<Access> guest(String user, String password, InetAddress peer) {

@@ -3,6 +3,7 @@ package io.warren.broker.engine;
 import static io.warren.broker.error.ReplyCode.CONNECTION_FORCED;
 import static io.warren.broker.error.ReplyCode.NOT_ALLOWED;
 import static java.lang.System.Logger.Level.ERROR;
+import static java.util.Objects.requireNonNull;
 
 import io.warren.broker.engine.journal.Journal;
 import io.warren.broker.engine.journal.RecordType;
@@ -230,7 +231,8 @@ public final class Engine implements Gateway, Closeable {
   }
 
   private void fail(Throwable failure) {
-    Throwable cause = failure instanceof UncheckedIOException io ? io.getCause() : failure;
+    Throwable cause =
+        failure instanceof UncheckedIOException ? requireNonNull(failure.getCause()) : failure;
     boolean first = guard.stop();
     try {
       store.abandon();

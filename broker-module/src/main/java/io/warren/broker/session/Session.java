@@ -14,6 +14,9 @@ public interface Session {
   /** Routes the message now, even in a transaction. Ask {@link Gateway#pressure} first. */
   Publication publish(Message message, @Nullable Transaction transaction);
 
+  /** Makes the checks of {@link #publish} and says whether a queue matches, changing nothing. */
+  boolean isRoutable(Message message);
+
   /** Starts a consumer and returns its tag. Nothing is delivered before this returns. */
   String consume(Subscription subscription);
 

@@ -1,5 +1,7 @@
 package io.warren.broker.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.warren.broker.loop.Alarm;
 import io.warren.broker.loop.Job;
 import io.warren.broker.loop.Loop;
@@ -166,8 +168,11 @@ final class Checkpointer {
     try (CheckpointWriter out = new CheckpointWriter(disk, frames)) {
       state.checkpoint(out, snapshot);
       lastSize = out.finish();
-    } catch (IOException | UncheckedIOException e) {
-      fail(e instanceof UncheckedIOException unchecked ? unchecked.getCause() : e);
+    } catch (IOException e) {
+      fail(e);
+      return null;
+    } catch (UncheckedIOException e) {
+      fail(requireNonNull(e.getCause()));
       return null;
     }
     CheckpointHeader header = new CheckpointHeader(log.roll(busy), segments.nextId(), clean);

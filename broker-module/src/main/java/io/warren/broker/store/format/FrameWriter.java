@@ -33,7 +33,7 @@ public final class FrameWriter {
       DiskFile file, long offset, long owner, long number, int part, ByteBuffer payload)
       throws IOException {
     byte[] bytes = payload.array();
-    int from = payload.position();
+    int from = payload.arrayOffset() + payload.position();
     int length = payload.remaining();
     new Frame(owner, number, part, length, Frame.checksum(bytes, from, length)).writeHeader(header);
     staging.clear().put(header);
