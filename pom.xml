@@ -23,6 +23,8 @@
     <module>ejb-examples</module>
     <module>server-harness</module>
     <module>rar/api</module>
+    <module>rar/adapter</module>
+    <module>rar</module>
   </modules>
 
   <properties>

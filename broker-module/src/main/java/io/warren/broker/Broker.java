@@ -8,6 +8,7 @@ import io.warren.broker.amqp.server.AmqpServer;
 import io.warren.broker.amqp.server.Connections;
 import io.warren.broker.engine.Engine;
 import io.warren.broker.engine.EngineOptions;
+import io.warren.broker.security.Authenticator;
 import io.warren.broker.session.Access;
 import io.warren.broker.session.Gateway;
 import io.warren.broker.settings.Settings;
@@ -70,7 +71,9 @@ public final class Broker implements AutoCloseable {
               thread.call(() -> openEngine(thread, directory)),
               "Cannot use the data directory " + directory + " (setting data-dir)");
       amqp =
-          thread.call(() -> new AmqpServer(thread.loop(), gateway, Broker::guest, settings)).join();
+          thread
+              .call(() -> new AmqpServer(thread.loop(), gateway, authenticator(), settings))
+              .join();
       started.push(() -> shutDown(thread, amqp));
       InetSocketAddress wanted =
           new InetSocketAddress(settings.get(Settings.BIND_ADDRESS), settings.get(Settings.PORT));
@@ -169,6 +172,11 @@ public final class Broker implements AutoCloseable {
   /** The way into the engine for code in this process. */
   public Gateway gateway() {
     return gateway;
+  }
+
+  /** Checks the credentials of code in this process that wants a user's permissions. */
+  public Authenticator authenticator() {
+    return Broker::guest;
   }
 
   /** The AMQP connections, to be used on the engine thread. */

@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the values of settings. A refusal says what was expected. */
-final class Values {
+public final class Values {
   private static final Pattern QUANTITY =
       Pattern.compile("(\\d{1,19}(?:\\.\\d{1,9})?)\\s*([a-z%]*)");
 
@@ -26,7 +26,7 @@ final class Values {
 
   private Values() {}
 
-  static Function<String, Integer> number(int min, int max) {
+  public static Function<String, Integer> number(int min, int max) {
     return text -> {
       long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
       if (value < min || value > max) {
@@ -41,7 +41,7 @@ final class Values {
   }
 
   /** Bytes, within bounds that are themselves written as sizes. */
-  static Function<String, Long> size(String min, String max) {
+  public static Function<String, Long> size(String min, String max) {
     return text -> {
       long value = bytes(text);
       if (value < bytes(min) || value > bytes(max)) {
@@ -64,7 +64,7 @@ final class Values {
     return times(quantity.group(1), (long) Math.pow(unit.matches(".b") ? 1000 : 1024, power));
   }
 
-  static Duration duration(String text) {
+  public static Duration duration(String text) {
     Matcher quantity = QUANTITY.matcher(text.toLowerCase(Locale.ROOT));
     Long unit = quantity.matches() ? MILLIS.get(quantity.group(2)) : null;
     Duration value;
@@ -135,7 +135,7 @@ final class Values {
     };
   }
 
-  static Boolean flag(String text) {
+  public static Boolean flag(String text) {
     if (!text.matches("(?i)true|false")) {
       throw expected("true or false");
     }

@@ -1,0 +1,59 @@
+package io.warren.ra.xa;
+
+import io.warren.broker.session.BranchId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** A branch that was started in this process, and the resources that are working on it. */
+final class XaBranch {
+  final BranchId id;
+  final UnitOfWork work;
+
+  private final long started = System.nanoTime();
+  private final int timeoutSeconds;
+  private final List<BranchResource> active = new ArrayList<>(2);
+  private final List<BranchResource> suspended = new ArrayList<>(0);
+
+  XaBranch(BranchId id, UnitOfWork work, int timeoutSeconds) {
+    this.id = id;
+    this.work = work;
+    this.timeoutSeconds = timeoutSeconds;
+  }
+
+  /** Whether it has a timeout, and has outlived it by this much. */
+  boolean isOverdue(long graceSeconds) {
+    return timeoutSeconds > 0
+        && System.nanoTime() - started > TimeUnit.SECONDS.toNanos(timeoutSeconds + graceSeconds);
+  }
+
+  synchronized void join(BranchResource resource) {
+    suspended.remove(resource);
+    active.add(resource);
+  }
+
+  synchronized boolean isSuspended(BranchResource resource) {
+    return suspended.contains(resource);
+  }
+
+  synchronized boolean suspend(BranchResource resource) {
+    return active.remove(resource) && suspended.add(resource);
+  }
+
+  synchronized boolean leave(BranchResource resource) {
+    return active.remove(resource) || suspended.remove(resource);
+  }
+
+  synchronized boolean isActive(BranchResource resource) {
+    return active.contains(resource);
+  }
+
+  synchronized boolean hasActiveResources() {
+    return !active.isEmpty();
+  }
+
+  synchronized void dismissResources() {
+    active.clear();
+    suspended.clear();
+  }
+}
