@@ -25,6 +25,7 @@
     <module>rar/api</module>
     <module>rar/adapter</module>
     <module>rar</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -12,6 +12,7 @@ import io.warren.broker.security.Authenticator;
 import io.warren.broker.session.Access;
 import io.warren.broker.session.Gateway;
 import io.warren.broker.settings.Settings;
+import io.warren.broker.store.disk.Disk;
 import io.warren.broker.store.disk.LocalDisk;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -29,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -56,7 +58,7 @@ public final class Broker implements AutoCloseable {
   private final AmqpServer amqp;
   private final InetSocketAddress address;
 
-  private Broker(Settings settings, boolean temporary) {
+  private Broker(Settings settings, boolean temporary, UnaryOperator<Disk> wrapDisk) {
     this.settings = settings;
     Path directory = settings.get(Settings.DATA_DIR);
     if (temporary) {
@@ -68,7 +70,7 @@ public final class Broker implements AutoCloseable {
       started.push(thread::stop);
       gateway =
           await(
-              thread.call(() -> openEngine(thread, directory)),
+              thread.call(() -> openEngine(thread, wrapDisk.apply(LocalDisk.open(directory)))),
               "Cannot use the data directory " + directory + " (setting data-dir)");
       amqp =
           thread
@@ -94,7 +96,12 @@ public final class Broker implements AutoCloseable {
    * @throws StartupException if the directory or a port cannot be used
    */
   public static Broker start(Settings settings) {
-    return new Broker(settings, false);
+    return start(settings, disk -> disk);
+  }
+
+  /** Like {@link #start(Settings)}, for tests and benchmarks that slow or break the disk. */
+  public static Broker start(Settings settings, UnaryOperator<Disk> wrapDisk) {
+    return new Broker(settings, false, wrapDisk);
   }
 
   /** Starts a broker for a test: on free ports, with data that {@link #close} deletes. */
@@ -106,13 +113,14 @@ public final class Broker implements AutoCloseable {
   public static Broker startTemporary(Settings settings) {
     try {
       Path directory = Files.createTempDirectory("warren");
-      return new Broker(settings.withFreePorts().with(Settings.DATA_DIR, directory), true);
+      return new Broker(
+          settings.withFreePorts().with(Settings.DATA_DIR, directory), true, disk -> disk);
     } catch (IOException e) {
       throw new StartupException("Cannot create a temporary directory: " + describe(e), e);
     }
   }
 
-  private Engine openEngine(EngineThread thread, Path directory) throws IOException {
+  private Engine openEngine(EngineThread thread, Disk disk) throws IOException {
     long budget = settings.get(Settings.MEMORY_BUDGET);
     EngineOptions options =
         new EngineOptions(
@@ -120,7 +128,7 @@ public final class Broker implements AutoCloseable {
             Math.toIntExact(settings.get(Settings.MAX_MESSAGE_SIZE)),
             settings.get(Settings.DISK_FREE_LIMIT),
             settings.get(Settings.VIRTUAL_HOSTS));
-    Engine opened = Engine.open(options, LocalDisk.open(directory), thread);
+    Engine opened = Engine.open(options, disk, thread);
     Callable<Engine> close =
         () -> {
           opened.close();
