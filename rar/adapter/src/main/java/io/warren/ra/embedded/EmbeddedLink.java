@@ -42,6 +42,7 @@ final class EmbeddedLink implements Link {
   private final long maxMessageSize;
   private final Client client;
   private final Session session;
+  private final Runnable unwatch;
   private final Routes routes = new Routes();
   private final Map<String, Receiver> receivers = new HashMap<>();
   private final Set<Held> unsettled = new LinkedHashSet<>();
@@ -63,6 +64,7 @@ final class EmbeddedLink implements Link {
     Events events = new Events();
     client = gateway.connect(virtualHost, access, events::closed);
     session = client.openSession(events);
+    unwatch = hop.watch(events::lost);
   }
 
   @Override
@@ -165,6 +167,7 @@ final class EmbeddedLink implements Link {
           }
           receivers.clear();
           unsettled.clear();
+          unwatch.run();
           client.close();
         });
   }
@@ -203,8 +206,12 @@ final class EmbeddedLink implements Link {
 
     @Override
     public void closed(BrokerException cause) {
-      closedBecause = cause.reason();
-      receivers.values().forEach(receiver -> receiver.ended(cause.reason()));
+      lost(cause.reason());
+    }
+
+    void lost(String reason) {
+      closedBecause = reason;
+      receivers.values().forEach(receiver -> receiver.ended(reason));
       receivers.clear();
     }
   }

@@ -7,10 +7,13 @@ import io.warren.ra.link.BrokerUnavailableException;
 import io.warren.ra.link.OutcomeUnknownException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,7 @@ final class Hop {
   private static final long WATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private final Gateway gateway;
+  private final Set<Consumer<String>> watchers = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Throwable failure;
   private volatile boolean stopped;
 
@@ -36,7 +40,14 @@ final class Hop {
             (nothing, cause) -> {
               failure = cause;
               stopped = true;
+              watchers.forEach(watcher -> watcher.accept(silence()));
             });
+  }
+
+  /** Tells the watcher why, when the engine stops. Running the result ends the watch. */
+  Runnable watch(Consumer<String> watcher) {
+    watchers.add(watcher);
+    return () -> watchers.remove(watcher);
   }
 
   boolean isStopped() {
