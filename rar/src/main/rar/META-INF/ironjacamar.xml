@@ -3,8 +3,9 @@
 <ironjacamar xmlns="http://www.ironjacamar.org/doc/schema">
   <transaction-support>XATransaction</transaction-support>
   <connection-definitions>
+    <!-- With tracking, WildFly destroys a connection that is still open when its transaction ends. -->
     <connection-definition class-name="io.warren.ra.outbound.WarrenManagedConnectionFactory"
-        jndi-name="java:global/warren/ConnectionFactory" pool-name="warren">
+        jndi-name="java:global/warren/ConnectionFactory" pool-name="warren" tracking="false">
       <xa-pool>
         <!-- A connection costs next to nothing, and every thread in a transaction holds one. -->
         <max-pool-size>1024</max-pool-size>
