@@ -22,6 +22,7 @@
     <module>broker-module</module>
     <module>ejb-examples</module>
     <module>server-harness</module>
+    <module>arquillian-tests</module>
     <module>rar/api</module>
     <module>rar/adapter</module>
     <module>rar</module>

@@ -87,12 +87,13 @@ public abstract sealed class AppServer implements AutoCloseable permits PayaraMi
   }
 
   /** Starts or restarts it, with what was deployed before, and waits until it serves. */
-  public final void start() throws IOException, InterruptedException {
+  public final void start(String... jvmOptionsForThisRun) throws IOException, InterruptedException {
     if (process != null && process.isAlive()) {
       throw new IllegalStateException("The server in " + directory + " is already running");
     }
     List<String> arguments = new ArrayList<>(jvmOptions);
     properties.forEach((name, value) -> arguments.add("-D" + name + "=" + value));
+    arguments.addAll(List.of(jvmOptionsForThisRun));
     arguments.addAll(launchArguments());
     process = ChildProcess.java(directory.resolve("run-" + ++runs + ".log"), arguments);
     process.awaitLog(readyLine());
