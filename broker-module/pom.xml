@@ -50,7 +50,7 @@
     <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer-junit</artifactId>
-      <version>0.24.0</version>
+      <version>0.30.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

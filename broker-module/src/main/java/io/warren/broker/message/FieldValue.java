@@ -124,9 +124,14 @@ public final class FieldValue {
     };
   }
 
-  /** Checks the next value and moves past it, copying nothing. */
+  /**
+   * Checks the next value and moves past it, copying nothing. A tag {@code L} becomes {@code l}.
+   */
   static void validate(WireReader in, int depth) {
     char tag = (char) in.octet();
+    if (tag == 'L') {
+      in.replaceLastOctet('l'); // It means the same, and RabbitMQ's Java client knows only this.
+    }
     if (tag == 'F') {
       FieldTable.validate(in.slice(in.length()), depth + 1);
     } else if (tag == 'A') {

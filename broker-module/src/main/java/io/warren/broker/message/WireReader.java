@@ -38,6 +38,10 @@ final class WireReader {
     return bytes[skip(1)] & 0xFF;
   }
 
+  void replaceLastOctet(char value) {
+    bytes[position - 1] = (byte) value;
+  }
+
   int length() {
     return (int) number(4);
   }

@@ -1,5 +1,9 @@
 package io.warren.broker.settings;
 
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
@@ -49,6 +53,38 @@ public final class Setting<T> {
     this.defaultText = defaultText;
     this.description = description;
     this.secret = secret;
+  }
+
+  static Setting<InetAddress> address(String name, String defaultText, String description) {
+    return new Setting<>(name, Type.ADDRESS, Values::address, defaultText, description);
+  }
+
+  static Setting<Integer> port(String name, String defaultText, String description) {
+    return new Setting<>(name, Type.PORT, Values::port, defaultText, description);
+  }
+
+  static Setting<Path> path(String name, String defaultText, String description) {
+    return new Setting<>(name, Type.PATH, Values::path, defaultText, description);
+  }
+
+  static Setting<List<String>> names(String name, String defaultText, String description) {
+    return new Setting<>(name, Type.LIST, Values::names, defaultText, description);
+  }
+
+  static Setting<Duration> duration(String name, String defaultText, String description) {
+    return new Setting<>(name, Type.DURATION, Values::duration, defaultText, description);
+  }
+
+  static Setting<Boolean> flag(String name, String defaultText, String description) {
+    return new Setting<>(name, Type.BOOLEAN, Values::flag, defaultText, description);
+  }
+
+  static Setting<Optional<Path>> optionalPath(String name, String description) {
+    return optional(name, Type.PATH, Values::path, description);
+  }
+
+  static Setting<Optional<String>> password(String name, String description) {
+    return Setting.<String>optional(name, Type.TEXT, text -> text, description).asSecret();
   }
 
   /** A setting with no default. */

@@ -14,32 +14,21 @@ import java.util.stream.Collectors;
 /** A value for every setting. Each value is checked as it is given. */
 public final class Settings {
   public static final Setting<InetAddress> BIND_ADDRESS =
-      new Setting<>(
-          "bind-address",
-          Setting.Type.ADDRESS,
-          Values::address,
-          "127.0.0.1",
-          "The address to listen on. 0.0.0.0 means every interface.");
+      Setting.address(
+          "bind-address", "127.0.0.1", "The address to listen on. 0.0.0.0 means every interface.");
 
   public static final Setting<Integer> PORT =
-      new Setting<>(
-          "port", Setting.Type.PORT, Values::port, "5672", "The AMQP port. 0 takes a free one.");
+      Setting.port("port", "5672", "The AMQP port. 0 takes a free one.");
 
   public static final Setting<Path> DATA_DIR =
-      new Setting<>(
+      Setting.path(
           "data-dir",
-          Setting.Type.PATH,
-          Values::path,
           "~/.warren/data",
           "Where messages and definitions are kept. Only one broker can use it at a time.");
 
   public static final Setting<List<String>> VIRTUAL_HOSTS =
-      new Setting<>(
-          "virtual-hosts",
-          Setting.Type.LIST,
-          Values::names,
-          "/",
-          "The virtual hosts to create at start, separated by commas.");
+      Setting.names(
+          "virtual-hosts", "/", "The virtual hosts to create at start, separated by commas.");
 
   public static final Setting<Long> MEMORY_BUDGET =
       new Setting<>(
@@ -66,10 +55,8 @@ public final class Settings {
           "Publishers are blocked while the data directory's disk has less free space than this.");
 
   public static final Setting<Duration> ACKNOWLEDGEMENT_TIMEOUT =
-      new Setting<>(
+      Setting.duration(
           "acknowledgement-timeout",
-          Setting.Type.DURATION,
-          Values::duration,
           "30m",
           "A channel that leaves a delivery unacknowledged this long is closed. 0 means never.");
 
@@ -90,26 +77,20 @@ public final class Settings {
           "How many channels one connection may have open.");
 
   public static final Setting<Duration> HEARTBEAT =
-      new Setting<>(
+      Setting.duration(
           "heartbeat",
-          Setting.Type.DURATION,
-          Values::duration,
           "60s",
           "The heartbeat interval proposed to clients, which have the last word. 0 proposes none.");
 
   public static final Setting<Duration> HANDSHAKE_TIMEOUT =
-      new Setting<>(
+      Setting.duration(
           "handshake-timeout",
-          Setting.Type.DURATION,
-          Values::duration,
           "10s",
           "How long a client may take from connecting to opening a virtual host. 0 means for ever.");
 
   public static final Setting<Duration> STALL_TIMEOUT =
-      new Setting<>(
+      Setting.duration(
           "stall-timeout",
-          Setting.Type.DURATION,
-          Values::duration,
           "10s",
           "A connection that stalls this long on memory that others wait for is closed. 0 means never.");
 
@@ -122,110 +103,67 @@ public final class Settings {
           "The administrator who is created in a new data directory.");
 
   public static final Setting<Optional<String>> DEFAULT_PASSWORD =
-      Setting.<String>optional(
-              "default-password",
-              Setting.Type.TEXT,
-              text -> text,
-              "That user's first password. Only guest can do without, and then has the password guest.")
-          .asSecret();
+      Setting.password(
+          "default-password",
+          "That user's first password. Only guest can do without, and then has the password guest.");
 
   public static final Setting<Optional<Path>> DEFINITIONS =
-      Setting.optional(
-          "definitions",
-          Setting.Type.PATH,
-          Values::path,
-          "A definitions file in RabbitMQ's format, imported at every start.");
+      Setting.optionalPath(
+          "definitions", "A definitions file in RabbitMQ's format, imported at every start.");
 
   public static final Setting<Boolean> HTTP_ENABLED =
-      new Setting<>(
+      Setting.flag(
           "http-enabled",
-          Setting.Type.BOOLEAN,
-          Values::flag,
           "true",
           "Whether to serve the management API, the console and the metrics.");
 
   public static final Setting<InetAddress> HTTP_BIND_ADDRESS =
-      new Setting<>(
-          "http-bind-address",
-          Setting.Type.ADDRESS,
-          Values::address,
-          "127.0.0.1",
-          "The address on which HTTP and HTTPS listen.");
+      Setting.address(
+          "http-bind-address", "127.0.0.1", "The address on which HTTP and HTTPS listen.");
 
   public static final Setting<Integer> HTTP_PORT =
-      new Setting<>(
-          "http-port",
-          Setting.Type.PORT,
-          Values::port,
-          "15672",
-          "The HTTP port. 0 takes a free one.");
+      Setting.port("http-port", "15672", "The HTTP port. 0 takes a free one.");
 
   public static final Setting<Integer> HTTPS_PORT =
-      new Setting<>(
-          "https-port",
-          Setting.Type.PORT,
-          Values::port,
-          "15671",
-          "The HTTPS port, open if the broker has a certificate.");
+      Setting.port("https-port", "15671", "The HTTPS port, open if the broker has a certificate.");
 
   public static final Setting<List<String>> HTTP_HOSTS =
-      new Setting<>(
+      Setting.names(
           "http-hosts",
-          Setting.Type.LIST,
-          Values::names,
           "localhost",
           "The host names by which HTTP may be reached, besides localhost and IP addresses.");
 
   public static final Setting<Boolean> PUBLIC_METRICS =
-      new Setting<>(
+      Setting.flag(
           "public-metrics",
-          Setting.Type.BOOLEAN,
-          Values::flag,
           "false",
           "Whether /metrics, which shows the names of queues, can be read without a login.");
 
   public static final Setting<Integer> TLS_PORT =
-      new Setting<>(
-          "tls-port",
-          Setting.Type.PORT,
-          Values::port,
-          "5671",
-          "The port for AMQP over TLS, open if the broker has a certificate.");
+      Setting.port(
+          "tls-port", "5671", "The port for AMQP over TLS, open if the broker has a certificate.");
 
   public static final Setting<Optional<Path>> TLS_CERTIFICATE =
-      Setting.optional(
-          "tls-certificate",
-          Setting.Type.PATH,
-          Values::path,
-          "A PEM file with the broker's certificate, followed by its chain.");
+      Setting.optionalPath(
+          "tls-certificate", "A PEM file with the broker's certificate, followed by its chain.");
 
   public static final Setting<Optional<Path>> TLS_KEY =
-      Setting.optional(
+      Setting.optionalPath(
           "tls-key",
-          Setting.Type.PATH,
-          Values::path,
           "A PEM file with its private key, unless the certificate's file holds that too.");
 
   public static final Setting<Optional<Path>> TLS_KEY_STORE =
-      Setting.optional(
+      Setting.optionalPath(
           "tls-key-store",
-          Setting.Type.PATH,
-          Values::path,
           "A PKCS#12 or JKS file with the broker's key and certificate, in place of PEM files.");
 
   public static final Setting<Optional<String>> TLS_PASSWORD =
-      Setting.<String>optional(
-              "tls-password",
-              Setting.Type.TEXT,
-              text -> text,
-              "The password of the key store, or of an encrypted PEM key.")
-          .asSecret();
+      Setting.password(
+          "tls-password", "The password of the key store, or of an encrypted PEM key.");
 
   public static final Setting<Optional<Path>> TLS_TRUSTED_CERTIFICATES =
-      Setting.optional(
+      Setting.optionalPath(
           "tls-trusted-certificates",
-          Setting.Type.PATH,
-          Values::path,
           "A PEM file with the authorities whose client certificates are accepted.");
 
   public static final Setting<ClientCertificates> TLS_CLIENT_CERTIFICATES =
@@ -245,10 +183,8 @@ public final class Settings {
           "The user of an EXTERNAL login: the certificate's distinguished-name or common-name.");
 
   public static final Setting<Boolean> TLS_ONLY =
-      new Setting<>(
+      Setting.flag(
           "tls-only",
-          Setting.Type.BOOLEAN,
-          Values::flag,
           "true",
           "If the broker has a certificate, the ports without TLS listen on loopback only.");
 

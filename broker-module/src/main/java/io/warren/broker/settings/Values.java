@@ -40,23 +40,28 @@ public final class Values {
     return number(0, 65_535).apply(text);
   }
 
-  /** Bytes, within bounds that are themselves written as sizes. */
+  /**
+   * Bytes, within bounds that are themselves written as sizes. A bound in % allows shares of the
+   * heap.
+   */
   public static Function<String, Long> size(String min, String max) {
     return text -> {
-      long value = bytes(text);
-      if (value < bytes(min) || value > bytes(max)) {
+      boolean ofHeap = max.endsWith("%");
+      long value = bytes(text, ofHeap);
+      if (value < bytes(min, ofHeap) || value > bytes(max, ofHeap)) {
         throw expected("a size from " + min + " to " + max);
       }
       return value;
     };
   }
 
-  private static long bytes(String text) {
+  private static long bytes(String text, boolean ofHeap) {
     Matcher quantity = QUANTITY.matcher(text.toLowerCase(Locale.ROOT));
-    if (!quantity.matches() || !quantity.group(2).matches("%|b?|[kmgt](i?b?)")) {
-      throw expected("a size such as 512KiB, 64MiB or 2GB, or a share of the heap such as 20%");
+    String unit = quantity.matches() ? quantity.group(2) : "?";
+    if (!unit.matches("b?|[kmgt]i?b?") && !(ofHeap && unit.equals("%"))) {
+      throw expected(
+          "a size such as 512KiB, 64MiB or 2GB" + (ofHeap ? ", or a share such as 20%" : ""));
     }
-    String unit = quantity.group(2);
     if (unit.equals("%")) {
       return times(quantity.group(1), Runtime.getRuntime().maxMemory() / 100);
     }

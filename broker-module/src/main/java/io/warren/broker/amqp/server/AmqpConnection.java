@@ -62,7 +62,7 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
   private final Handshake handshake;
   private final Heartbeats heartbeats;
   private final Channels channels;
-  private final Alarm deadline;
+  private final Countdown deadline;
   private final List<Confirms> unendedBatches = new ArrayList<>();
 
   private State state = State.OPENING;
@@ -79,7 +79,7 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
     this.handshake = new Handshake(server, this, socket, tls, outbox.writer());
     this.heartbeats = new Heartbeats(socket.eventLoop(), inbox, outbox);
     this.channels = new Channels(server, this);
-    this.deadline = new Alarm(socket.eventLoop(), this::deadlinePassed);
+    this.deadline = new Countdown(socket.eventLoop(), this::deadlinePassed);
     if (!server.limits().handshake().isZero()) {
       deadline.set(server.limits().handshake());
     }

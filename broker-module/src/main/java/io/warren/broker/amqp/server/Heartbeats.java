@@ -12,7 +12,7 @@ final class Heartbeats {
 
   private final Inbox inbox;
   private final Outbox outbox;
-  private final Alarm alarm;
+  private final Countdown countdown;
   private int seconds;
   private long lastReceived;
   private long lastQueued;
@@ -21,18 +21,18 @@ final class Heartbeats {
   Heartbeats(ScheduledExecutorService loop, Inbox inbox, Outbox outbox) {
     this.inbox = inbox;
     this.outbox = outbox;
-    this.alarm = new Alarm(loop, this::tick);
+    this.countdown = new Countdown(loop, this::tick);
   }
 
   void start(int intervalSeconds) {
     seconds = intervalSeconds;
     if (seconds > 0) {
-      alarm.set(Duration.ofMillis(500L * seconds));
+      countdown.set(Duration.ofMillis(500L * seconds));
     }
   }
 
   void stop() {
-    alarm.cancel();
+    countdown.cancel();
   }
 
   private void tick() {

@@ -24,16 +24,16 @@ final class InboundBudget {
 
   private final Limits limits;
   private final Set<Account> waiting = new LinkedHashSet<>();
-  private final Alarm retry;
-  private final Alarm stallCheck;
+  private final Countdown retry;
+  private final Countdown stallCheck;
   private long total;
   private @Nullable Account overdrawn;
   private long receivedAtLastCheck;
 
   InboundBudget(ScheduledExecutorService loop, Limits limits) {
     this.limits = limits;
-    this.retry = new Alarm(loop, this::retry);
-    this.stallCheck = new Alarm(loop, this::checkForStall);
+    this.retry = new Countdown(loop, this::retry);
+    this.stallCheck = new Countdown(loop, this::checkForStall);
   }
 
   private void retry() {

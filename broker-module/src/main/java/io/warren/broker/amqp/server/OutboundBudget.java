@@ -15,13 +15,13 @@ final class OutboundBudget {
   private final Limits limits;
   private final Set<Outbox> outboxes = new LinkedHashSet<>();
   private final Set<Outbox> waiting = new LinkedHashSet<>();
-  private final Alarm stallCheck;
+  private final Countdown stallCheck;
   private long total;
   private long uncommittedReturns;
 
   OutboundBudget(ScheduledExecutorService loop, Limits limits) {
     this.limits = limits;
-    this.stallCheck = new Alarm(loop, this::dropStalled);
+    this.stallCheck = new Countdown(loop, this::dropStalled);
   }
 
   void join(Outbox outbox) {

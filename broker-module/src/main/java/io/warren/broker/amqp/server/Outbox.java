@@ -27,7 +27,7 @@ final class Outbox {
   private final FrameWriter writer = new FrameWriter(this::write);
   private final List<ByteBuf> gathered = new ArrayList<>();
   private final Runnable flush = this::flush;
-  private final Alarm room;
+  private final Countdown room;
 
   private @Nullable ByteBuf current;
   private int nextBufferSize = SMALLEST_BUFFER;
@@ -47,7 +47,7 @@ final class Outbox {
     this.socket = socket;
     this.connection = connection;
     this.budget = budget;
-    this.room = new Alarm(socket.eventLoop(), connection::resume);
+    this.room = new Countdown(socket.eventLoop(), connection::resume);
     budget.join(this);
   }
 

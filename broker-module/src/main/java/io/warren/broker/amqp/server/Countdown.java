@@ -7,12 +7,12 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an action later, once however often it is asked for. */
-final class Alarm {
+final class Countdown {
   private final ScheduledExecutorService loop;
   private final Runnable action;
   private @Nullable Future<?> pending;
 
-  Alarm(ScheduledExecutorService loop, Runnable action) {
+  Countdown(ScheduledExecutorService loop, Runnable action) {
     this.loop = loop;
     this.action = action;
   }
