@@ -27,6 +27,25 @@
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
     </dependency>
+
+    <!-- For the applications that run inside a server. -->
+    <dependency>
+      <groupId>io.warren</groupId>
+      <artifactId>warren-rar</artifactId>
+      <version>${project.version}</version>
+      <type>rar</type>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.warren</groupId>
+      <artifactId>warren-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.platform</groupId>
+      <artifactId>jakarta.jakartaee-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

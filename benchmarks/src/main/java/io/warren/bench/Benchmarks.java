@@ -1,5 +1,6 @@
 package io.warren.bench;
 
+import io.warren.bench.server.ServerCommand;
 import io.warren.bench.wire.SizeCommand;
 import io.warren.bench.wire.WireCommand;
 import picocli.CommandLine;
@@ -10,7 +11,7 @@ import picocli.CommandLine.Command;
     name = "benchmarks/run",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {WireCommand.class, SizeCommand.class})
+    subcommands = {WireCommand.class, ServerCommand.class, SizeCommand.class})
 public final class Benchmarks {
   private Benchmarks() {}
 
