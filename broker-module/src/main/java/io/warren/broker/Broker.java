@@ -1,25 +1,28 @@
 package io.warren.broker;
 
-import static io.warren.broker.error.ReplyCode.ACCESS_REFUSED;
-import static java.util.Objects.requireNonNullElse;
+import static io.warren.broker.StartupException.await;
+import static io.warren.broker.StartupException.describe;
+import static io.warren.broker.StartupException.explaining;
 
-import io.netty.util.NetUtil;
+import io.warren.broker.Ports.Protocol;
 import io.warren.broker.amqp.server.AmqpServer;
 import io.warren.broker.amqp.server.Connections;
 import io.warren.broker.engine.Engine;
 import io.warren.broker.engine.EngineOptions;
+import io.warren.broker.management.Management;
+import io.warren.broker.management.http.Guards;
+import io.warren.broker.management.metrics.Jmx;
 import io.warren.broker.security.Authenticator;
-import io.warren.broker.session.Access;
+import io.warren.broker.security.Logins;
+import io.warren.broker.security.Tls;
+import io.warren.broker.security.Users;
 import io.warren.broker.session.Gateway;
 import io.warren.broker.settings.Settings;
 import io.warren.broker.store.disk.Disk;
 import io.warren.broker.store.disk.LocalDisk;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -27,8 +30,8 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -54,9 +57,15 @@ public final class Broker implements AutoCloseable {
   private final Deque<AutoCloseable> started = new ArrayDeque<>();
 
   private final Settings settings;
-  private final Gateway gateway;
-  private final AmqpServer amqp;
-  private final InetSocketAddress address;
+  private final Users users = new Users();
+  private final Authenticator authenticator;
+  private final Core core;
+  private final Ports ports;
+
+  /**
+   * What is created on the engine thread, in one task, so that no queue acts without its policy.
+   */
+  private record Core(Gateway gateway, AmqpServer amqp, Management management) {}
 
   private Broker(Settings settings, boolean temporary, UnaryOperator<Disk> wrapDisk) {
     this.settings = settings;
@@ -68,26 +77,50 @@ public final class Broker implements AutoCloseable {
       EngineThread thread = new EngineThread(threads);
       started.push(threads::awaitEnd);
       started.push(thread::stop);
-      gateway =
+      authenticator = new Logins(users, pool("warren-passwords"), System::nanoTime);
+      Tls tls = explaining(() -> Tls.load(settings, pool("warren-tls")));
+      core =
           await(
-              thread.call(() -> openEngine(thread, wrapDisk.apply(LocalDisk.open(directory)))),
+              thread.call(() -> openCore(thread, wrapDisk.apply(LocalDisk.open(directory)))),
               "Cannot use the data directory " + directory + " (setting data-dir)");
-      amqp =
-          thread
-              .call(() -> new AmqpServer(thread.loop(), gateway, authenticator(), settings))
-              .join();
-      started.push(() -> shutDown(thread, amqp));
-      InetSocketAddress wanted =
-          new InetSocketAddress(settings.get(Settings.BIND_ADDRESS), settings.get(Settings.PORT));
-      address =
-          await(
-              thread.call(() -> amqp.listen(wanted)).join(),
-              "Cannot listen on " + text(wanted) + " (settings bind-address and port)");
+      started.push(() -> shutDown(thread, core.amqp()));
+      explaining(core.management()::establishStartingState);
+      ports = new Ports(settings, tls, core.management());
+      ports.openAmqp(
+          (address, secured) -> thread.call(() -> core.amqp().listen(address, secured)).join());
+      openToOperators();
     } catch (RuntimeException | Error e) {
       close();
       throw e;
     }
-    LOG.log(Level.INFO, "Warren listens on " + text(address) + " and keeps data in " + directory);
+    LOG.log(Level.INFO, "Warren listens on " + ports + " and keeps data in " + directory);
+  }
+
+  private Core openCore(EngineThread thread, Disk disk) throws IOException {
+    Engine engine = openEngine(thread, disk);
+    AmqpServer amqp = new AmqpServer(thread.loop(), engine, authenticator, settings);
+    return new Core(engine, amqp, new Management(engine, users, amqp, settings));
+  }
+
+  private void openToOperators() {
+    if (settings.get(Settings.HTTP_ENABLED)) {
+      Guards guards = new Guards(authenticator, users, settings.get(Settings.HTTP_HOSTS));
+      HttpService http = new HttpService(threads, management(), guards);
+      started.push(http);
+      ports.openHttp(http::listen);
+    }
+    // The platform's MBean server can take longer to start than the broker does.
+    CompletableFuture<AutoCloseable> jmx =
+        CompletableFuture.supplyAsync(
+            () -> Jmx.register(management(), port()),
+            task -> threads.named("warren-jmx").newThread(task).start());
+    started.push(() -> jmx.join().close());
+  }
+
+  private Executor pool(String name) {
+    ExecutorService pool = threads.pool(name, 1);
+    started.push(pool::shutdownNow);
+    return pool;
   }
 
   /**
@@ -138,58 +171,54 @@ public final class Broker implements AutoCloseable {
     return opened;
   }
 
-  private static CompletionStage<Access> guest(String user, String password, InetAddress peer) {
-    return user.equals("guest") && password.equals("guest") && peer.isLoopbackAddress()
-        ? CompletableFuture.completedStage(Access.unrestricted(user))
-        : CompletableFuture.failedStage(ACCESS_REFUSED.because("Login was refused"));
-  }
-
-  private static <T> T await(CompletableFuture<T> step, String failure) {
-    try {
-      return step.join();
-    } catch (CompletionException e) {
-      Throwable cause = requireNonNullElse(e.getCause(), e);
-      throw new StartupException(failure + ": " + describe(cause), cause);
-    }
-  }
-
-  /** The message of a file system's exception may be a bare path; its class says what is wrong. */
-  private static String describe(Throwable cause) {
-    return cause instanceof FileSystemException || cause.getMessage() == null
-        ? cause.toString()
-        : cause.getMessage();
-  }
-
-  private static String text(InetSocketAddress address) {
-    return NetUtil.toSocketAddressString(address);
-  }
-
   /** The AMQP port that it listens on. */
   public int port() {
-    return address.getPort();
+    return uri().getPort();
+  }
+
+  /** The port of the management API and the console, unless {@code http-enabled} is off. */
+  public int httpPort() {
+    return httpUri().getPort();
+  }
+
+  /** The port for AMQP over TLS, if the broker has a certificate. */
+  public int tlsPort() {
+    return ports.uri(Protocol.AMQPS).getPort();
+  }
+
+  /** The port for HTTPS, if the broker has a certificate. */
+  public int httpsPort() {
+    return ports.uri(Protocol.HTTPS).getPort();
   }
 
   /** Where a client on this machine connects, such as {@code amqp://127.0.0.1:5672}. */
   public URI uri() {
-    InetAddress bound = address.getAddress();
-    InetAddress host = bound.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bound;
-    return URI.create(
-        "amqp://" + NetUtil.toSocketAddressString(NetUtil.toAddressString(host), port()));
+    return ports.uri(Protocol.AMQP);
+  }
+
+  /** Where a browser on this machine finds the console, such as {@code http://127.0.0.1:15672}. */
+  public URI httpUri() {
+    return ports.uri(Protocol.HTTP);
   }
 
   /** The way into the engine for code in this process. */
   public Gateway gateway() {
-    return gateway;
+    return core.gateway();
+  }
+
+  /** What an operator can do, for code in this process. */
+  public Management management() {
+    return core.management();
   }
 
   /** Checks the credentials of code in this process that wants a user's permissions. */
   public Authenticator authenticator() {
-    return Broker::guest;
+    return authenticator;
   }
 
   /** The AMQP connections, to be used on the engine thread. */
   public Connections connections() {
-    return amqp;
+    return core.amqp();
   }
 
   public Settings settings() {

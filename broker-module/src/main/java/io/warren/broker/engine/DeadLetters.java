@@ -42,6 +42,7 @@ final class DeadLetters implements QueueHost {
 
   /** Never drops the message, except from a loop in which no consumer takes part. */
   void sendOn(Queue queue, Message original, DeathReason reason) {
+    queue.traffic().countDeadLetter();
     QueueSettings settings = queue.settings();
     Message dead = Deaths.record(original, queue.name(), reason, host.engine.guard.now());
     String exchangeName = settings.deadLetterExchange();

@@ -14,6 +14,9 @@ import java.util.List;
 
 /** Changes a virtual host's topology, records the durable changes, and follows up auto-deletion. */
 final class Declarations {
+  static final QueueDefinition PARKED =
+      new QueueDefinition(Names.PARKED, true, false, false, FieldTable.EMPTY);
+
   private final VirtualHost host;
 
   Declarations(VirtualHost host) {
@@ -43,9 +46,7 @@ final class Declarations {
 
   Queue parkedQueue() {
     Queue parked = host.queue(Names.PARKED);
-    return parked != null
-        ? parked
-        : createQueue(new QueueDefinition(Names.PARKED, true, false, false, FieldTable.EMPTY));
+    return parked != null ? parked : createQueue(PARKED);
   }
 
   void deleteQueue(Queue queue) {

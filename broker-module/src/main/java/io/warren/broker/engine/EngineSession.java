@@ -250,6 +250,10 @@ final class EngineSession implements Session {
     unsettled.close();
   }
 
+  SessionLoad load() {
+    return new SessionLoad(consumers.size(), unsettled.size());
+  }
+
   boolean hasRoom() {
     return !broken && !isAtSessionLimit(0) && listener.canReceive();
   }

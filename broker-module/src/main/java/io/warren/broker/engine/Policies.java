@@ -11,6 +11,11 @@ import io.warren.broker.session.QueueDefinition;
 public interface Policies {
   Policies NONE = new Policies() {};
 
+  /** Whether a queue that is declared without a type becomes a quorum queue, if it can be one. */
+  default boolean prefersQuorumQueues(String virtualHost) {
+    return false;
+  }
+
   default FieldTable forQueue(String virtualHost, QueueDefinition queue) {
     return FieldTable.EMPTY;
   }

@@ -32,8 +32,13 @@ final class Publisher {
   Publication publish(Message given, @Nullable OpenTransaction transaction) {
     List<Queue> targets = route(given);
     Message message = withReplyAddress(given);
+    host.received++;
     if (targets.isEmpty()) {
-      return isDirectReply(message) ? Publication.ACCEPTED : Publication.UNROUTABLE;
+      if (isDirectReply(message)) {
+        return Publication.ACCEPTED;
+      }
+      host.unroutable++;
+      return Publication.UNROUTABLE;
     }
     if (transaction != null) {
       transaction.add(message, targets);

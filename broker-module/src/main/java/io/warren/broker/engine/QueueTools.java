@@ -1,27 +1,29 @@
 package io.warren.broker.engine;
 
+import io.warren.broker.engine.queue.Place;
 import io.warren.broker.engine.queue.Queue;
 import io.warren.broker.engine.routing.Exchange;
 import io.warren.broker.message.Message;
-import io.warren.broker.session.Delivery;
-import io.warren.broker.store.segment.Entry;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What an operator can do to queues and no client can. The caller checks permissions. */
 public final class QueueTools {
-  /** Bounds the log that one call writes, and how long it holds the engine. */
-  private static final int STEP_BYTES = 4 << 20;
+  /** These bound how long one step holds the engine, and the log that moving it writes. */
+  private static final int STEP_MESSAGES = 512;
 
-  /**
-   * The outcome of one step of moving.
-   *
-   * @param skipped messages that stayed, because they were not chosen or had nowhere to go
-   */
-  public record Moved(int moved, int skipped) {}
+  private static final int STEP_BYTES = 1 << 20;
+
+  /** A ready message that is still in its queue. */
+  public record Browsed(
+      Place place, Message message, boolean persistent, boolean redelivered, int failures) {
+
+    /** The queue that it last died in, or null if it never has. */
+    public @Nullable String diedIn() {
+      return Deaths.lastQueue(message);
+    }
+  }
 
   private final VirtualHost host;
   private final Engine engine;
@@ -31,19 +33,28 @@ public final class QueueTools {
     this.engine = host.engine;
   }
 
-  /** Shows ready messages in order until the visitor says to stop. Tags count from 1. */
-  public void browse(Queue queue, Predicate<Delivery> visitor) {
-    long[] position = {0};
-    engine.guard.run(
-        () ->
-            queue.browse(
-                (entry, message) ->
-                    visitor.test(
-                        new Delivery(
-                            ++position[0],
-                            message.withoutBcc(),
+  /** The next few ready messages from a place on, in order. None means the end. */
+  public List<Browsed> browse(Queue queue, Place from) {
+    List<Browsed> step = new ArrayList<>();
+    long[] bytes = {0};
+    if (!queue.isDeleted()) {
+      engine.guard.run(
+          () ->
+              queue.browseFrom(
+                  from,
+                  (entry, message) -> {
+                    step.add(
+                        new Browsed(
+                            Place.of(entry),
+                            message,
+                            entry.persistent(),
                             entry.redelivered(),
-                            entry.failures()))));
+                            entry.failures()));
+                    bytes[0] += message.weight();
+                    return step.size() < STEP_MESSAGES && bytes[0] < STEP_BYTES;
+                  }));
+    }
+    return step;
   }
 
   /** A paused queue takes messages in and hands none out. It stays paused after a restart. */
@@ -56,27 +67,20 @@ public final class QueueTools {
     return engine.guard.call(() -> host.routes.find(exchange, message));
   }
 
-  /**
-   * Moves up to {@code most} messages, each atomically. It does a bounded amount of work: to go on,
-   * call it again when the engine is durable, until nothing more is moved.
-   */
-  public Moved move(Queue from, Queue to, int most) {
-    return transfer(from, most, message -> List.of(to), message -> message);
+  /** Moves a message atomically, and says whether it did: the target may be full or deleted. */
+  public boolean move(Queue from, Browsed browsed, Queue to) {
+    return engine.guard.call(() -> transfer(from, browsed, browsed.message(), List.of(to)));
   }
 
   /**
-   * Like {@link #move}, but returns each message, with a clean record, to the queue that it last
-   * died in, or else sends it through its exchange again.
+   * Like {@link #move}, but returns the message, with a clean record, to the queue that it last
+   * died in, or else sends it through its exchange again. One that was never given up stays.
    */
-  public Moved replay(Queue from, int most, Predicate<Queue> allowed) {
-    return transfer(
-        from,
-        most,
-        message -> {
-          List<Queue> origins = originsOf(message);
-          return origins.stream().allMatch(allowed) ? origins : List.of();
-        },
-        Deaths::revive);
+  public boolean replay(Queue from, Browsed browsed) {
+    Message message = browsed.message();
+    return (browsed.diedIn() != null || from.name().equals(Names.PARKED))
+        && engine.guard.call(
+            () -> transfer(from, browsed, Deaths.revive(message), originsOf(message)));
   }
 
   private List<Queue> originsOf(Message message) {
@@ -89,38 +93,14 @@ public final class QueueTools {
     return exchange == null ? List.of() : host.routes.find(exchange, message);
   }
 
-  private Moved transfer(
-      Queue from,
-      int most,
-      Function<Message, List<Queue>> targetsOf,
-      UnaryOperator<Message> change) {
-    return engine.guard.call(
-        () -> {
-          List<Entry> skipped = new ArrayList<>();
-          int moved = 0;
-          for (long bytes = 0; moved < most && bytes < STEP_BYTES && !engine.queues.isScarce(); ) {
-            Entry entry = from.poll();
-            if (entry == null) {
-              break;
-            }
-            Message message = entry.lane().read(entry);
-            List<Queue> targets = targetsOf.apply(message);
-            if (targets.isEmpty()
-                || targets.stream()
-                    .anyMatch(to -> to == from || to.isDeleted() || to.refuses(message))) {
-              skipped.add(entry);
-            } else {
-              from.remove(entry);
-              engine.queues.enqueue(
-                  change.apply(message),
-                  targets,
-                  entry.persistent() || message.properties().persistent());
-              bytes += message.weight();
-              moved++;
-            }
-          }
-          skipped.forEach(from::putBack);
-          return new Moved(moved, skipped.size());
-        });
+  private boolean transfer(Queue from, Browsed browsed, Message message, List<Queue> targets) {
+    if (targets.isEmpty()
+        || targets.stream().anyMatch(to -> to == from || to.isDeleted() || to.isFullFor(message))
+        || !from.removeAt(browsed.place())) {
+      return false;
+    }
+    engine.queues.enqueue(
+        message, targets, browsed.persistent() || message.properties().persistent());
+    return true;
   }
 }

@@ -108,10 +108,14 @@ final class SessionTopology implements Topology {
         });
   }
 
-  private Queue declare(QueueDefinition wanted) {
-    String name = wanted.name();
+  private Queue declare(QueueDefinition given) {
+    String name = given.name();
     client.checkQueue(CONFIGURE, name);
     Queue queue = name.equals(Names.PARKED) ? host.declarations.parkedQueue() : host.queue(name);
+    QueueDefinition wanted =
+        host.engine.policies().prefersQuorumQueues(host.name())
+            ? preferQuorum(given, queue)
+            : given;
     if (queue != null) {
       client.checkNotLockedOut(queue);
       if (queue.definition().exclusive() != wanted.exclusive()) {
@@ -134,6 +138,21 @@ final class SessionTopology implements Topology {
       client.own(queue);
     }
     return queue;
+  }
+
+  /**
+   * Gives a queue the quorum type, unless it names a type, cannot have that one, or has another.
+   */
+  static QueueDefinition preferQuorum(QueueDefinition queue, @Nullable Queue existing) {
+    if (queue.arguments().get("x-queue-type") != null
+        || !queue.durable()
+        || queue.exclusive()
+        || queue.autoDelete()
+        || (existing != null && !existing.settings().quorum())) {
+      return queue;
+    }
+    return new QueueDefinition(
+        queue.name(), true, false, false, queue.arguments().with("x-queue-type", "quorum"));
   }
 
   @Override
@@ -255,7 +274,7 @@ final class SessionTopology implements Topology {
     return lastQueue;
   }
 
-  private static String exchangeName(String given) {
+  static String exchangeName(String given) {
     String name = Names.clean(given);
     if (name.isEmpty()) {
       throw ACCESS_REFUSED.because("operation not permitted on the default exchange");
@@ -263,7 +282,7 @@ final class SessionTopology implements Topology {
     return name;
   }
 
-  private static void checkNotReserved(String kind, String name) {
+  static void checkNotReserved(String kind, String name) {
     if (name.startsWith(Names.RESERVED_PREFIX)) {
       throw ACCESS_REFUSED.because(
           "%s name '%s' contains reserved prefix 'amq.*'".formatted(kind, name));

@@ -4,6 +4,7 @@ import static io.warren.broker.error.ReplyCode.NOT_FOUND;
 
 import io.warren.broker.engine.queue.Queue;
 import io.warren.broker.engine.queue.QueueHost;
+import io.warren.broker.engine.queue.Traffic;
 import io.warren.broker.engine.routing.Binding;
 import io.warren.broker.engine.routing.Destination;
 import io.warren.broker.engine.routing.Exchange;
@@ -40,7 +41,11 @@ public final class VirtualHost {
   final Map<Queue, EngineClient> owners = new HashMap<>();
   final Set<EngineClient> clients = new LinkedHashSet<>();
 
+  long received;
+  long unroutable;
+
   private final String name;
+  private final Traffic trafficOfDeletedQueues = new Traffic();
   private final Map<String, Exchange> exchanges = new LinkedHashMap<>();
   private final Map<String, Queue> queues = new LinkedHashMap<>();
   private final Map<Exchange, Queue> delayQueues = new HashMap<>();
@@ -63,6 +68,21 @@ public final class VirtualHost {
 
   public String name() {
     return name;
+  }
+
+  /** How many messages have been published here since the broker started. */
+  public long received() {
+    return received;
+  }
+
+  /** How many of them matched no queue. */
+  public long unroutable() {
+    return unroutable;
+  }
+
+  /** Keeps totals from falling when a queue goes. */
+  public Traffic trafficOfDeletedQueues() {
+    return trafficOfDeletedQueues;
   }
 
   /** A live view. */
@@ -171,6 +191,7 @@ public final class VirtualHost {
 
   void removeQueue(Queue queue) {
     queues.remove(queue.name());
+    trafficOfDeletedQueues.add(queue.traffic());
     replyQueues.remove(queue.name());
     EngineClient owner = owners.remove(queue);
     if (owner != null) {

@@ -190,15 +190,22 @@ final class Backlog {
   }
 
   /** Shows the ready messages in order until the visitor says to stop. */
-  void browse(BiPredicate<Entry, Message> visitor) {
-    boolean[] more = {true};
-    for (int i = 0; i < levels.length && more[0]; i++) {
-      Lane lane = levels[i].lane;
-      if (!levels[i].returned().stream().allMatch(each -> visitor.test(each, lane.read(each)))) {
+  void browse(Place from, BiPredicate<Entry, Message> visitor) {
+    for (Level level : levels) {
+      int priority = Queues.priorityOf(level.lane.id());
+      long first = priority == from.priority() ? from.sequence() : 0;
+      if (priority <= from.priority()
+          && !level.browse(first, each -> visitor.test(each, level.lane.read(each)))) {
         return;
       }
-      lane.browse(each -> more[0] = visitor.test(each, lane.read(each)));
     }
+  }
+
+  /** Takes the ready message at a place, which the caller must remove. */
+  @Nullable Entry takeAt(Place place) {
+    Level level = level(place.priority());
+    Entry entry = level.returned(place.sequence());
+    return entry != null ? take(level, entry) : takeFresh(level.lane, place.sequence());
   }
 
   void checkpoint(Journal out, SegmentSnapshot segments) throws IOException {

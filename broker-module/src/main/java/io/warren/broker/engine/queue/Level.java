@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,8 +65,22 @@ final class Level {
     return returned.get(sequence);
   }
 
-  List<Entry> returned() {
-    return List.copyOf(returned.values());
+  /** Shows the ready entries in order, and returns false if the visitor said to stop. */
+  boolean browse(long from, Predicate<Entry> visitor) {
+    long[] next = {from};
+    boolean[] more = {true};
+    lane.browse(
+        from,
+        fresh -> {
+          more[0] = showReturned(next[0], fresh.sequence(), visitor) && visitor.test(fresh);
+          next[0] = fresh.sequence();
+          return more[0];
+        });
+    return more[0] && showReturned(next[0], Long.MAX_VALUE, visitor);
+  }
+
+  private boolean showReturned(long from, long to, Predicate<Entry> visitor) {
+    return returned.subMap(from, to).values().stream().allMatch(visitor);
   }
 
   void putBack(Entry entry) {

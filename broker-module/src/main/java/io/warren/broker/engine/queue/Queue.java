@@ -145,8 +145,12 @@ public final class Queue extends Destination {
 
   /** Whether {@code reject-publish} turns away one more message. */
   public boolean refuses(Message message) {
-    return settings.overflow() != Overflow.DROP_HEAD
-        && exceedsLimits(reservedCount + 1, reservedBytes + message.body().length);
+    return settings.overflow() != Overflow.DROP_HEAD && isFullFor(message);
+  }
+
+  /** Whether one more message would be refused, or push another out. */
+  public boolean isFullFor(Message message) {
+    return exceedsLimits(reservedCount + 1, reservedBytes + message.body().length);
   }
 
   /** Sets room aside for a transaction's message, or with a sign of -1 gives it up. */
@@ -243,7 +247,24 @@ public final class Queue extends Destination {
 
   /** Shows the ready messages in order, taking none, until the visitor says to stop. */
   public void browse(BiPredicate<Entry, Message> visitor) {
-    backlog.browse(visitor);
+    backlog.browse(Place.FIRST, visitor);
+  }
+
+  /** Like {@link #browse}, from a place on, and without what is not yet committed on disk. */
+  public void browseFrom(Place from, BiPredicate<Entry, Message> visitor) {
+    backlog.browse(
+        from,
+        (entry, message) ->
+            !backlog.levelOf(entry).isHidden(entry, queues.store) && visitor.test(entry, message));
+  }
+
+  /** Removes the ready message at a place, and says whether there was one. */
+  public boolean removeAt(Place place) {
+    Entry entry = backlog.takeAt(place);
+    if (entry != null) {
+      backlog.remove(entry);
+    }
+    return entry != null;
   }
 
   /** Returns how many messages were ready or waiting for a retry. */

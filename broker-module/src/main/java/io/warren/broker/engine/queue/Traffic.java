@@ -6,6 +6,21 @@ public final class Traffic {
   long acknowledged;
   private long delivered;
   private long redelivered;
+  private long deadLettered;
+
+  /** Adds another queue's counts to these. */
+  public Traffic add(Traffic other) {
+    published += other.published;
+    acknowledged += other.acknowledged;
+    delivered += other.delivered;
+    redelivered += other.redelivered;
+    deadLettered += other.deadLettered;
+    return this;
+  }
+
+  public void countDeadLetter() {
+    deadLettered++;
+  }
 
   public void countDelivery(boolean again) {
     delivered++;
@@ -22,6 +37,11 @@ public final class Traffic {
 
   public long redelivered() {
     return redelivered;
+  }
+
+  /** Parked messages included. */
+  public long deadLettered() {
+    return deadLettered;
   }
 
   /** Not counting automatic acknowledgement. */

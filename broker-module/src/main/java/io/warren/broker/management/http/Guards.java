@@ -77,13 +77,19 @@ public final class Guards {
   }
 
   private static String[] basicCredentials(String authorization) {
-    if (authorization.matches("(?i)basic +[a-z0-9+/]{2,}={0,2}")) {
-      byte[] decoded = Base64.getDecoder().decode(authorization.substring(6).strip());
-      String[] credentials = new String(decoded, UTF_8).split(":", 2);
-      if (credentials.length == 2) {
-        return credentials;
-      }
+    String encoded = authorization.matches("(?i)basic .*") ? authorization.substring(6) : "";
+    String[] credentials = decoded(encoded.strip()).split(":", 2);
+    if (credentials.length < 2) {
+      throw ACCESS_REFUSED.because("log in with HTTP Basic authentication");
     }
-    throw ACCESS_REFUSED.because("log in with HTTP Basic authentication");
+    return credentials;
+  }
+
+  private static String decoded(String base64) {
+    try {
+      return new String(Base64.getDecoder().decode(base64), UTF_8);
+    } catch (IllegalArgumentException malformed) {
+      return "";
+    }
   }
 }

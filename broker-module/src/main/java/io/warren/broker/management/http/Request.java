@@ -33,6 +33,16 @@ public final class Request {
     return Objects.requireNonNull(variables.get(name), name);
   }
 
+  /** Like {@link #path}, for the name of something that is to be created. */
+  public String newName(String variable) {
+    return variables().name(variable);
+  }
+
+  /** The path's variables, to be read like the fields of a body. */
+  public JsonObject variables() {
+    return JsonObject.of(variables);
+  }
+
   public @Nullable String optionalPath(String name) {
     return variables.get(name);
   }

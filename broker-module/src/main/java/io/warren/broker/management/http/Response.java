@@ -30,7 +30,7 @@ public record Response(int status, Map<String, String> headers, byte[] body) {
   }
 
   /** A refusal, under the name that RabbitMQ gives its status. */
-  static Response error(int status, String reason) {
+  public static Response error(int status, String reason) {
     String error =
         switch (status) {
           case 401 -> "not_authorised";

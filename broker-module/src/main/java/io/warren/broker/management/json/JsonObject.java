@@ -49,6 +49,15 @@ public final class JsonObject {
     return name.replace("_", "").replace("-", "").replace(" ", "");
   }
 
+  /** Refuses any other field. */
+  public void allowOnly(List<String> known) {
+    for (String name : names()) {
+      if (!known.contains(name)) {
+        throw new IllegalArgumentException(pathOf(name) + " is unknown; the fields are " + known);
+      }
+    }
+  }
+
   /** Whether the field is absent, or an empty array or object. */
   public boolean lacks(String name) {
     return !has(name) || List.of().equals(fields.get(name)) || Map.of().equals(fields.get(name));
@@ -94,10 +103,10 @@ public final class JsonObject {
     return choice;
   }
 
-  /** A short string that is not empty. */
+  /** A short string on one line that is not empty. */
   public String name(String field) {
-    if (shortText(field).isEmpty()) {
-      throw expected(field, "a name, not empty");
+    if (!shortText(field).matches("[^\\r\\n]+")) {
+      throw expected(field, "a name on one line, not empty");
     }
     return text(field);
   }

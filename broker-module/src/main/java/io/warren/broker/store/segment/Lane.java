@@ -226,15 +226,18 @@ public final class Lane {
   }
 
   /** Shows the fresh entries in order, leaving them fresh, until the visitor says to stop. */
-  public void browse(Predicate<Entry> visitor) {
+  public void browse(long from, Predicate<Entry> visitor) {
+    long first = Math.max(from, cursor);
     List<Entry> block = new ArrayList<>();
-    for (long next = cursor; next < disk.end(); block.clear()) {
+    for (long next = first; next < disk.end(); block.clear()) {
       next = disk.readBlock(next, true, block::add);
       if (!block.stream().filter(each -> !isPinned(each.sequence())).allMatch(visitor)) {
         return;
       }
     }
-    for (Entry entry : tail) {
+    for (Entry entry = tail.ceiling(first);
+        entry != null;
+        entry = tail.ceiling(entry.sequence() + 1)) {
       if (!entry.taken && !visitor.test(entry)) {
         return;
       }

@@ -1,0 +1,228 @@
+package io.warren.broker.management;
+
+import static io.warren.broker.error.ReplyCode.ACCESS_REFUSED;
+import static io.warren.broker.error.ReplyCode.PRECONDITION_FAILED;
+import static io.warren.broker.error.ReplyCode.RESOURCE_ERROR;
+import static io.warren.broker.error.ReplyCode.RESOURCE_LOCKED;
+
+import io.warren.broker.engine.QueueTools;
+import io.warren.broker.engine.QueueTools.Browsed;
+import io.warren.broker.engine.VirtualHost;
+import io.warren.broker.engine.queue.Place;
+import io.warren.broker.engine.queue.Queue;
+import io.warren.broker.message.Message;
+import io.warren.broker.session.Access;
+import io.warren.broker.session.Access.Permission;
+import io.warren.broker.session.Fetched;
+import io.warren.broker.session.Pressure;
+import io.warren.broker.session.Publication;
+import io.warren.broker.session.Session;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+
+/** What one user can do to the messages of one virtual host. */
+public final class Messages {
+  /** A get or a browse ends early with the message that reaches either bound. */
+  private static final int MAX_COUNT = 10_000;
+
+  private static final int MAX_BYTES = 16 << 20;
+
+  /** What becomes of messages that are got. */
+  public enum Disposal {
+    REQUEUE,
+    ACKNOWLEDGE,
+    REJECT
+  }
+
+  /**
+   * The outcome of a move or a replay.
+   *
+   * @param skipped chosen messages that stayed, as their destination is gone or full
+   */
+  public record Moved(long moved, long skipped) {}
+
+  private final EngineCalls calls;
+  private final Access access;
+  private final String virtualHost;
+
+  Messages(EngineCalls calls, Access access, String virtualHost) {
+    this.calls = calls;
+    this.access = access;
+    this.virtualHost = virtualHost;
+  }
+
+  /** Says whether the message reached a queue. */
+  public boolean publish(Message message) {
+    Publication outcome =
+        inSession(
+            session -> {
+              requireDiskSpace();
+              return session.publish(message, null);
+            });
+    if (outcome == Publication.REFUSED) {
+      throw PRECONDITION_FAILED.because("a full queue refused the message");
+    }
+    return outcome == Publication.ACCEPTED;
+  }
+
+  /** The names of the queues that the message would reach now. Nothing is published. */
+  public List<String> route(Message message) {
+    return calls.ask(
+        () ->
+            host().tools().route(host().existingExchange(message.exchange()), message).stream()
+                .map(Queue::name)
+                .toList());
+  }
+
+  public List<Fetched> get(String queue, long count, Disposal disposal) {
+    return inSession(
+        session -> {
+          List<Fetched> got = new ArrayList<>();
+          for (long bytes = 0; got.size() < Math.min(count, MAX_COUNT) && bytes < MAX_BYTES; ) {
+            Fetched next = session.get(queue, false);
+            if (next == null) {
+              break;
+            }
+            got.add(next);
+            bytes += next.delivery().message().weight();
+          }
+          if (disposal == Disposal.ACKNOWLEDGE) {
+            session.ack(0, true, null);
+          } else {
+            session.reject(0, true, disposal == Disposal.REQUEUE, null);
+          }
+          return got;
+        });
+  }
+
+  /** Returns how many messages it removed. */
+  public long purge(String queue) {
+    return inSession(session -> session.topology().purgeQueue(queue));
+  }
+
+  /** A paused queue takes messages in and hands none out, even after a restart. */
+  public void pause(String queue, boolean paused) {
+    calls.run(() -> host().tools().pause(permitted(Permission.CONFIGURE, queue), paused));
+  }
+
+  /** Shows ready messages and leaves them exactly as they are. */
+  public List<Browsed> browse(String queue, long offset, long count) {
+    List<Browsed> shown = new ArrayList<>();
+    long[] passed = {0};
+    long[] bytes = {0};
+    walk(
+        queue,
+        Place.FIRST,
+        (source, next) -> {
+          if (passed[0]++ >= offset) {
+            shown.add(next);
+            bytes[0] += next.message().weight();
+          }
+          return shown.size() < Math.min(count, MAX_COUNT) && bytes[0] < MAX_BYTES;
+        });
+    return shown;
+  }
+
+  /** Moves messages unchanged to the end of another queue, each atomically. */
+  public Moved move(String queue, String destination, Selection selection) {
+    if (queue.equals(destination)) {
+      throw PRECONDITION_FAILED.because("a message cannot be moved to the queue that it is in");
+    }
+    Queue target = calls.ask(() -> host().existingQueue(destination));
+    return transfer(queue, selection, (source, next) -> host().tools().move(source, next, target));
+  }
+
+  /** Returns dead-lettered or parked messages to the queues they died in, each atomically. */
+  public Moved replay(String queue, Selection selection) {
+    return transfer(queue, selection, (source, next) -> host().tools().replay(source, next));
+  }
+
+  private Moved transfer(String queue, Selection selection, BiPredicate<Queue, Browsed> mover) {
+    calls.ask(
+        () -> {
+          require(Permission.WRITE, "amq.default"); // which lets a client write to any queue
+          requireDiskSpace();
+          return permitted(Permission.READ, queue);
+        });
+    Set<Place> places = selection.places();
+    if (selection.most() == 0 || (places != null && places.isEmpty())) {
+      return new Moved(0, 0);
+    }
+    Place last = places == null ? Place.LAST : Collections.max(places);
+    long[] moved = {0};
+    long[] skipped = {0};
+    walk(
+        queue,
+        places == null ? Place.FIRST : Collections.min(places),
+        (source, next) -> {
+          if ((places == null || places.contains(next.place()))
+              && (selection.diedIn() == null || selection.diedIn().equals(next.diedIn()))) {
+            requireDiskSpace();
+            (mover.test(source, next) ? moved : skipped)[0]++;
+          }
+          return moved[0] < selection.most() && next.place().compareTo(last) < 0;
+        });
+    return new Moved(moved[0], skipped[0]);
+  }
+
+  /**
+   * Visits ready messages on the engine thread, a few per turn, until the visitor says to stop. It
+   * visits no more than were there at first, so it ends even if replayed messages die again.
+   */
+  private void walk(String name, Place first, BiPredicate<Queue, Browsed> visitor) {
+    Queue queue = calls.ask(() -> permitted(Permission.READ, name));
+    long[] left = {calls.ask(() -> queue.depth().ready())};
+    Place[] from = {first};
+    for (boolean more = left[0] > 0; more; ) {
+      more =
+          calls.change(
+              () -> {
+                QueueTools tools = host().tools();
+                List<Browsed> step = tools.browse(queue, from[0]);
+                for (Browsed next : step) {
+                  if (!visitor.test(queue, next) || --left[0] == 0) {
+                    return false;
+                  }
+                  from[0] = next.place().next();
+                }
+                return !step.isEmpty();
+              });
+    }
+  }
+
+  private <T> T inSession(Function<Session, T> work) {
+    return calls.change(() -> calls.inSession(access, virtualHost, work));
+  }
+
+  private VirtualHost host() {
+    return calls.host(access, virtualHost);
+  }
+
+  private Queue permitted(Permission permission, String name) {
+    require(permission, name);
+    Queue queue = host().existingQueue(name);
+    if (queue.definition().exclusive()) {
+      throw RESOURCE_LOCKED.because(queue + " is exclusive to a connection");
+    }
+    return queue;
+  }
+
+  private void require(Permission permission, String resource) {
+    if (!access.allows(permission, host().name(), resource)) {
+      throw ACCESS_REFUSED.because(
+          "%s access to '%s' refused for user '%s'"
+              .formatted(permission.name().toLowerCase(Locale.ROOT), resource, access.user()));
+    }
+  }
+
+  private void requireDiskSpace() {
+    if (calls.engine.pressure() == Pressure.LOW_DISK) {
+      throw RESOURCE_ERROR.because("the broker is low on disk space");
+    }
+  }
+}
