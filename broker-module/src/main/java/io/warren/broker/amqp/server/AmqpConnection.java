@@ -8,21 +8,15 @@ import static io.warren.broker.amqp.codec.Method.CONNECTION_OPEN_OK;
 import static io.warren.broker.amqp.codec.Method.CONNECTION_UNBLOCKED;
 import static io.warren.broker.amqp.codec.Method.CONNECTION_UPDATE_SECRET;
 import static io.warren.broker.amqp.codec.Method.CONNECTION_UPDATE_SECRET_OK;
+import static io.warren.broker.amqp.server.AmqpServer.LOG;
 import static io.warren.broker.error.ReplyCode.CHANNEL_ERROR;
 import static io.warren.broker.error.ReplyCode.COMMAND_INVALID;
 import static io.warren.broker.error.ReplyCode.CONNECTION_FORCED;
-import static io.warren.broker.error.ReplyCode.INTERNAL_ERROR;
-import static io.warren.broker.error.ReplyCode.NOT_ALLOWED;
-import static io.warren.broker.error.ReplyCode.UNEXPECTED_FRAME;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.SocketChannel;
 import io.warren.broker.amqp.codec.Arguments;
-import io.warren.broker.amqp.codec.FrameHandler;
-import io.warren.broker.amqp.codec.FrameReader;
 import io.warren.broker.amqp.codec.FrameWriter;
 import io.warren.broker.amqp.codec.Memory;
 import io.warren.broker.amqp.codec.Method;
@@ -30,18 +24,12 @@ import io.warren.broker.error.BrokerException;
 import io.warren.broker.security.Tls;
 import io.warren.broker.session.Access;
 import io.warren.broker.session.Client;
-import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** One client's connection, from its first byte until its socket has closed. */
-final class AmqpConnection extends ChannelInboundHandlerAdapter implements FrameHandler {
-  private static final System.Logger LOG = System.getLogger(AmqpServer.class.getName());
-
+final class AmqpConnection {
   /** How long a client has to read our last frame and agree to close. */
   private static final Duration LINGER = Duration.ofSeconds(3);
 
@@ -58,87 +46,53 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
   private final SocketChannel socket;
   private final Inbox inbox;
   private final Outbox outbox;
-  private final FrameReader reader;
   private final Handshake handshake;
   private final Heartbeats heartbeats;
   private final Channels channels;
   private final Countdown deadline;
-  private final List<Confirms> unendedBatches = new ArrayList<>();
 
   private State state = State.OPENING;
   private @Nullable Client client;
   private boolean blocked;
-  private int resumptions;
 
   AmqpConnection(AmqpServer server, SocketChannel socket, Tls.@Nullable Link tls) {
     this.server = server;
     this.socket = socket;
-    this.inbox = new Inbox(socket, this, server.inbound());
+    this.channels = new Channels(server, this);
+    this.inbox = new Inbox(socket, this, server.inbound(), channels);
     this.outbox = new Outbox(socket, this, server.outbound());
-    this.reader = new FrameReader(this, Limits.FRAME_MAX_BEFORE_LOGIN, inbox.memory());
     this.handshake = new Handshake(server, this, socket, tls, outbox.writer());
     this.heartbeats = new Heartbeats(socket.eventLoop(), inbox, outbox);
-    this.channels = new Channels(server, this);
     this.deadline = new Countdown(socket.eventLoop(), this::deadlinePassed);
+    socket
+        .config()
+        .setRecvByteBufAllocator(new ReadBuffers(server.readBuffer(), tls != null, inbox));
+    socket.pipeline().addLast(inbox);
     if (!server.limits().handshake().isZero()) {
       deadline.set(server.limits().handshake());
     }
   }
 
-  @Override
-  public void channelRead(ChannelHandlerContext context, Object bytes) {
-    inbox.accept((ByteBuf) bytes);
-  }
-
-  /** Handles all of the input, or returns false where it has to wait. */
-  boolean read(ByteBuf in) {
-    if (!handshake.hasBegun() && (!isOpening() || !handshake.readProtocolHeader(in))) {
-      release();
-      sayLast(outbox::closeWhenSent);
+  /** Reads the protocol header if that is due, and returns whether frames may follow. */
+  boolean greet(ByteBuf in) {
+    if (handshake.hasBegun() || (isOpening() && handshake.readProtocolHeader(in))) {
       return true;
     }
-    while (true) {
-      try {
-        return readFrames(in);
-      } catch (BrokerException e) {
-        fail(e);
-      } catch (RuntimeException e) {
-        LOG.log(Level.ERROR, "Failed to serve AMQP connection " + name(), e);
-        fail(INTERNAL_ERROR.because(e.toString()));
-      }
-    }
-  }
-
-  private boolean readFrames(ByteBuf in) {
-    if (isOpening() && inbox.received() > Limits.BYTES_BEFORE_OPEN) {
-      throw NOT_ALLOWED.because("over " + Limits.BYTES_BEFORE_OPEN + " bytes came before login");
-    }
-    boolean done = reader.read(in);
-    for (int i = 0; i < unendedBatches.size(); i++) {
-      unendedBatches.get(i).endBatch();
-    }
-    unendedBatches.clear();
-    return done;
-  }
-
-  /** Ends this batch of confirms when the input that is being handled runs out. */
-  void confirmAfterRead(Confirms confirms) {
-    unendedBatches.add(confirms);
+    release();
+    sayLast(outbox::closeWhenSent);
+    return false;
   }
 
   /** Something that the connection waited for, to read or to deliver, may have come. */
   void resume() {
     inbox.resume();
-    channels.resume(resumptions++);
+    channels.resume();
   }
 
-  @Override
-  public boolean method(int channel, Method method, Arguments in) {
-    if (isOpen() && channel != 0 && method != CHANNEL_OPEN && !method.isConnectionLevel()) {
-      return channels.method(channel, method, in);
-    }
+  /** Handles a method that is not for an open channel, or returns false if it has to wait. */
+  boolean method(int channel, Method method, Arguments in) {
     try {
-      if (isOpen() || isOpening()) {
+      if (!isEnding()) {
         return outbox.hasRoomForReply() && ownMethod(channel, method, in);
       }
       if (method == CONNECTION_CLOSE || method == CONNECTION_CLOSE_OK) {
@@ -169,38 +123,8 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
     return true;
   }
 
-  @Override
-  public void contentHeader(int channel, Arguments header) {
-    if (isOpen() || isOpening()) {
-      channels.contentHeader(channel, header);
-    }
-  }
-
-  @Override
-  public boolean bodyBytes(int channel, ByteBuf in, int count) {
-    if (isOpen() || isOpening()) {
-      return channels.bodyBytes(channel, in, count);
-    }
-    in.skipBytes(count);
-    return true;
-  }
-
-  @Override
-  public void bodyFrameEnd(int channel) {
-    if (isOpen() || isOpening()) {
-      channels.bodyFrameEnd(channel);
-    }
-  }
-
-  @Override
-  public void heartbeat(int channel) {
-    if (channel != 0) {
-      throw UNEXPECTED_FRAME.because("heartbeat on channel " + channel);
-    }
-  }
-
   void tune(int frameMax, int heartbeatSeconds) {
-    reader.frameMax(frameMax);
+    inbox.frameMax(frameMax);
     outbox.writer().frameMax(frameMax);
     heartbeats.start(heartbeatSeconds);
   }
@@ -235,7 +159,7 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
 
   /** Closes the connection for an error in a method, or in none, after the replies it is owed. */
   void fail(BrokerException cause, @Nullable Method culprit) {
-    if (isOpen() || isOpening()) {
+    if (!isEnding()) {
       log(
           cause.code() == CONNECTION_FORCED ? Level.INFO : Level.WARNING,
           cause.code() + " - " + cause.reason());
@@ -320,7 +244,7 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
 
   /** Gives up everything that the connection holds in the engine. */
   private void release() {
-    if (!isOpen() && !isOpening()) {
+    if (isEnding()) {
       return;
     }
     state = State.CLOSING;
@@ -337,25 +261,12 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
     }
   }
 
-  @Override
-  public void channelInactive(ChannelHandlerContext context) {
+  void socketClosed() {
     release();
     state = State.CLOSED;
     deadline.cancel();
-    inbox.close();
     outbox.close();
     server.closed(this);
-  }
-
-  @Override
-  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    if (cause.getCause() instanceof SSLException tls) {
-      drop("TLS failed: " + tls.getMessage());
-      return;
-    }
-    Level level = cause instanceof IOException ? Level.DEBUG : Level.WARNING;
-    LOG.log(level, "Lost AMQP connection " + name(), cause);
-    socket.close();
   }
 
   private void log(Level level, String reason) {
@@ -370,6 +281,10 @@ final class AmqpConnection extends ChannelInboundHandlerAdapter implements Frame
 
   boolean isOpen() {
     return state == State.OPEN;
+  }
+
+  boolean isEnding() {
+    return !isOpen() && !isOpening();
   }
 
   boolean understands(String capability) {

@@ -5,6 +5,7 @@ import static io.warren.broker.error.ReplyCode.INTERNAL_ERROR;
 import static io.warren.broker.error.ReplyCode.NOT_ALLOWED;
 import static io.warren.broker.error.ReplyCode.RESOURCE_ERROR;
 
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.Channel;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Accepts AMQP connections, and holds what they share. Create and use it on the engine thread. */
 public final class AmqpServer implements Connections {
+  static final System.Logger LOG = System.getLogger(AmqpServer.class.getName());
+
   /** However few connections are allowed, this many may be asking and be told so. */
   private static final int MIN_HANDSHAKES = 1024;
 
@@ -40,10 +43,11 @@ public final class AmqpServer implements Connections {
   private final OutboundBudget outbound;
   private final BlockedPublishers blocked;
 
-  /** One arena, for one thread, that grows by 1 MiB (8 KiB pages, order 7). */
+  /** One arena, for one thread, that grows by 4 MiB (8 KiB pages, order 9). */
   private final ByteBufAllocator allocator =
-      new PooledByteBufAllocator(true, 0, 1, 8192, 7, 64, 4, false);
+      new PooledByteBufAllocator(true, 0, 1, 8192, 9, 64, 4, false);
 
+  private final ByteBuf readBuffer = ReadBuffers.newShared();
   private final List<Channel> listeners = new ArrayList<>();
   private final Set<AmqpConnection> all = new LinkedHashSet<>();
   private final Set<AmqpConnection> notOpen = new LinkedHashSet<>();
@@ -95,7 +99,6 @@ public final class AmqpServer implements Connections {
     AmqpConnection connection = new AmqpConnection(this, socket, link);
     all.add(connection);
     notOpen.add(connection);
-    socket.pipeline().addLast(connection);
   }
 
   @Override
@@ -182,6 +185,10 @@ public final class AmqpServer implements Connections {
 
   Authenticator authenticator() {
     return authenticator;
+  }
+
+  ByteBuf readBuffer() {
+    return readBuffer;
   }
 
   Limits limits() {

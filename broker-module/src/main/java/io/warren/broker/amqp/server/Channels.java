@@ -8,18 +8,22 @@ import io.netty.buffer.ByteBuf;
 import io.netty.util.collection.IntObjectHashMap;
 import io.netty.util.collection.IntObjectMap;
 import io.warren.broker.amqp.codec.Arguments;
+import io.warren.broker.amqp.codec.FrameHandler;
 import io.warren.broker.amqp.codec.Method;
 import io.warren.broker.error.BrokerException;
 import io.warren.broker.session.Client;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's channels by number. Takes each frame to its channel. */
-final class Channels {
+final class Channels implements FrameHandler {
   private final AmqpServer server;
   private final AmqpConnection connection;
   private final IntObjectMap<AmqpChannel> byNumber = new IntObjectHashMap<>(2);
+  private final List<Confirms> unendedBatches = new ArrayList<>();
+  private int resumptions;
 
   Channels(AmqpServer server, AmqpConnection connection) {
     this.server = server;
@@ -53,7 +57,14 @@ final class Channels {
     }
   }
 
-  boolean method(int number, Method method, Arguments in) {
+  @Override
+  public boolean method(int number, Method method, Arguments in) {
+    if (number == 0
+        || method == Method.CHANNEL_OPEN
+        || method.isConnectionLevel()
+        || !connection.isOpen()) {
+      return connection.method(number, method, in);
+    }
     AmqpChannel channel = find(number);
     try {
       return channel.method(method, in);
@@ -63,7 +74,11 @@ final class Channels {
     }
   }
 
-  void contentHeader(int number, Arguments header) {
+  @Override
+  public void contentHeader(int number, Arguments header) {
+    if (connection.isEnding()) {
+      return;
+    }
     AmqpChannel channel = findForContent(number);
     try {
       channel.contentHeader(header);
@@ -72,17 +87,45 @@ final class Channels {
     }
   }
 
-  boolean bodyBytes(int number, ByteBuf in, int count) {
+  @Override
+  public boolean bodyBytes(int number, ByteBuf in, int count) {
+    if (connection.isEnding()) {
+      in.skipBytes(count);
+      return true;
+    }
     return findForContent(number).bodyBytes(in, count);
   }
 
-  void bodyFrameEnd(int number) {
+  @Override
+  public void bodyFrameEnd(int number) {
+    if (connection.isEnding()) {
+      return;
+    }
     AmqpChannel channel = findForContent(number);
     try {
       channel.bodyFrameEnd();
     } catch (BrokerException e) {
       refuse(channel, e, Method.BASIC_PUBLISH);
     }
+  }
+
+  @Override
+  public void heartbeat(int number) {
+    if (number != 0) {
+      throw UNEXPECTED_FRAME.because("heartbeat on channel " + number);
+    }
+  }
+
+  /** Ends this batch of confirms when the input that is being handled runs out. */
+  void confirmAfterRead(Confirms confirms) {
+    unendedBatches.add(confirms);
+  }
+
+  void endConfirmBatches() {
+    for (int i = 0; i < unendedBatches.size(); i++) {
+      unendedBatches.get(i).endBatch();
+    }
+    unendedBatches.clear();
   }
 
   /** Closes the channel or the whole connection, as the reply code demands. */
@@ -110,7 +153,8 @@ final class Channels {
   }
 
   /** Starts with a different channel each time, since the first may use up all the room. */
-  void resume(int turn) {
+  void resume() {
+    int turn = resumptions++;
     List<AmqpChannel> all = List.copyOf(byNumber.values());
     for (int i = 0; i < all.size(); i++) {
       all.get(Math.floorMod(turn + i, all.size())).resume();

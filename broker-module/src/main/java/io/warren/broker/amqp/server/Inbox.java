@@ -1,37 +1,49 @@
 package io.warren.broker.amqp.server;
 
+import static io.warren.broker.amqp.server.AmqpServer.LOG;
+import static io.warren.broker.error.ReplyCode.INTERNAL_ERROR;
+import static io.warren.broker.error.ReplyCode.NOT_ALLOWED;
+
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.warren.broker.amqp.codec.FrameReader;
 import io.warren.broker.amqp.codec.Memory;
 import io.warren.broker.error.BrokerException;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
-/** A socket's input. When the connection has to wait, it keeps the rest and stops reading. */
-final class Inbox {
-  private static final int SMALL_READ = 4096;
-  private static final int LARGE_READ = 256 * 1024;
-
+/** A socket's input. When a frame has to wait, it keeps the rest and stops reading. */
+final class Inbox extends ChannelInboundHandlerAdapter {
   private final Channel socket;
   private final AmqpConnection connection;
+  private final Channels channels;
   private final InboundBudget.Account account;
+  private final FrameReader reader;
 
   /** Not empty exactly while reading is paused. */
   private final Queue<ByteBuf> kept = new ArrayDeque<>(1);
 
   private long received;
 
-  Inbox(Channel socket, AmqpConnection connection, InboundBudget budget) {
+  Inbox(Channel socket, AmqpConnection connection, InboundBudget budget, Channels channels) {
     this.socket = socket;
     this.connection = connection;
+    this.channels = channels;
     this.account = budget.new Account(this);
-    socket.config().setRecvByteBufAllocator(new ReadSize());
+    this.reader = new FrameReader(channels, Limits.FRAME_MAX_BEFORE_LOGIN, account);
   }
 
   Memory memory() {
     return account;
+  }
+
+  void frameMax(int bytes) {
+    reader.frameMax(bytes);
   }
 
   long received() {
@@ -42,11 +54,17 @@ final class Inbox {
     return !kept.isEmpty();
   }
 
-  /** Takes what the socket has read, and releases it. */
-  void accept(ByteBuf in) {
+  /** Whether there is memory to keep a large read, should it have to wait. */
+  boolean mayReadMuch() {
+    return connection.isOpen() && !account.isShort();
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object bytes) {
+    ByteBuf in = (ByteBuf) bytes;
     try {
       received += in.readableBytes();
-      if (isPaused() || !connection.read(in)) {
+      if (isPaused() || !read(in)) {
         account.keep(in.readableBytes());
         kept.add(Unpooled.copiedBuffer(in));
         socket.config().setAutoRead(false);
@@ -56,39 +74,57 @@ final class Inbox {
     }
   }
 
-  /** Tries again, because what the connection waited for may have come. */
+  /** Tries again, because what a frame waited for may have come. */
   void resume() {
-    for (ByteBuf in = kept.peek(); in != null; in = kept.peek()) {
-      if (!connection.read(in)) {
-        return;
-      }
+    for (ByteBuf in = kept.peek(); in != null && read(in); in = kept.peek()) {
       account.release(kept.remove().writerIndex());
       socket.config().setAutoRead(kept.isEmpty());
     }
+  }
+
+  /** Handles all of the input, or returns false where it has to wait. */
+  private boolean read(ByteBuf in) {
+    // After an error the rest is still read, in search of close-ok.
+    while (connection.greet(in)) {
+      try {
+        if (connection.isOpening() && received > Limits.BYTES_BEFORE_OPEN) {
+          throw NOT_ALLOWED.because(
+              "over " + Limits.BYTES_BEFORE_OPEN + " bytes came before login");
+        }
+        boolean done = reader.read(in);
+        channels.endConfirmBatches();
+        return done;
+      } catch (BrokerException e) {
+        connection.fail(e);
+      } catch (RuntimeException e) {
+        LOG.log(Level.ERROR, "Failed to serve AMQP connection " + connection.name(), e);
+        connection.abandon(INTERNAL_ERROR.because(e.toString()));
+        break;
+      }
+    }
+    return true;
   }
 
   void abandon(BrokerException cause) {
     connection.abandon(cause);
   }
 
-  void close() {
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    connection.socketClosed();
     while (!kept.isEmpty()) {
       account.release(kept.remove().writerIndex());
     }
     account.close();
   }
 
-  /** A read's buffer is released before the next read, so a large one costs nothing to speak of. */
-  private final class ReadSize extends DefaultMaxMessagesRecvByteBufAllocator {
-    @Override
-    @SuppressWarnings("deprecation") // Netty's interface still names the deprecated type.
-    public Handle newHandle() {
-      return new MaxMessageHandle() {
-        @Override
-        public int guess() {
-          return connection.isOpen() && !account.isShort() ? LARGE_READ : SMALL_READ;
-        }
-      };
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    if (cause instanceof IOException) {
+      LOG.log(Level.DEBUG, "Lost AMQP connection " + connection.name(), cause);
+      socket.close();
+    } else {
+      connection.drop(cause.toString());
     }
   }
 }

@@ -82,7 +82,8 @@ final class OutboundBudget {
             .sorted(Comparator.comparingLong(Outbox::backlog).reversed())
             .toList();
     for (Outbox outbox : stalled) {
-      if (total >= ceiling()) {
+      // Freeing less would let the very next message stop everybody again.
+      if (total >= ceiling() - limits.messageSize()) {
         outbox.drop();
       }
     }

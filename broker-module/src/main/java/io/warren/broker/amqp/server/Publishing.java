@@ -80,7 +80,7 @@ final class Publishing {
       unroutable(message.withoutBcc());
     }
     if (confirms != null && confirms.add(outcome != Publication.REFUSED)) {
-      connection.confirmAfterRead(confirms);
+      connection.channels().confirmAfterRead(confirms);
     }
   }
 
