@@ -63,7 +63,10 @@ public final class BeanFactory implements MessageEndpointFactory {
   }
 
   private void before(XAResource resource) throws ResourceException {
-    if (transacted) {
+    if (!available) {
+      refusals.incrementAndGet();
+      throw new EJBException("closed by the container");
+    } else if (transacted) {
       Jta.begin();
       Jta.enlist(resource);
     }

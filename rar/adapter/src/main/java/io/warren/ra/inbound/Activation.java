@@ -38,6 +38,7 @@ public final class Activation {
   final Plan plan;
   final Scheduler scheduler;
   final Endpoints endpoints;
+  final Startup startup;
   final Suspects suspects;
   final Settlement settlement;
 
@@ -66,6 +67,7 @@ public final class Activation {
     backend = branches.backend();
     scheduler = new Scheduler(workManager, timer);
     endpoints = new Endpoints(factory, branches, batches);
+    startup = new Startup(type);
     suspects = new Suspects(plan.retry());
     settlement = new Settlement(plan, bean, suspects);
   }

@@ -18,6 +18,7 @@ final class Consumption implements Receiver {
   private static final long SHIFT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private static final long REHIRE_MILLIS = 500;
+  private static final long STARTUP_POLL_MILLIS = 50;
 
   private final Activation activation;
   private final Link link;
@@ -47,6 +48,11 @@ final class Consumption implements Receiver {
     } catch (ResourceException | NoSuchMethodException | RuntimeException | Error e) {
       activation.report("the container has no endpoint for it", e);
       activation.scheduler.after(REHIRE_MILLIS, dispatcher::notHired);
+      return;
+    }
+    if (activation.startup.isInProgress()) {
+      activation.endpoints.giveBack(endpoint);
+      activation.scheduler.after(STARTUP_POLL_MILLIS, dispatcher::notHired);
       return;
     }
     dispatcher.hired();
@@ -84,18 +90,19 @@ final class Consumption implements Receiver {
     if (suspects.isConvicted(messages.get(0))) {
       return activation.settlement.convict(messages.get(0));
     }
-    return suspects.guard(messages, link, () -> settle(messages, endpoint.deliver(messages)));
+    return suspects.guard(messages, link, () -> attempt(messages, endpoint));
   }
 
-  private OptionalLong settle(List<Pending> messages, Outcome outcome) {
+  private OptionalLong attempt(List<Pending> messages, Endpoint endpoint) {
+    Outcome outcome = endpoint.deliver(messages);
     if (outcome.kind() == Kind.IN_DOUBT) {
       // Closing the link lets the broker requeue the messages, if a rollback is how it ends.
       activation.replace(this, "a transaction was left in doubt");
     } else if (outcome.kind() == Kind.UNAVAILABLE) {
       activation.report("a delivery could not be made", outcome.cause());
-    } else if (outcome.kind() == Kind.FAILED && activation.isStopped()) {
+    } else if (outcome.kind() == Kind.FAILED && (activation.isStopped() || endpoint.isClosing())) {
       // Taking an application apart breaks its running deliveries.
-      return activation.settlement.settle(messages, new Outcome(Kind.UNAVAILABLE, null));
+      outcome = new Outcome(Kind.UNAVAILABLE, null);
     }
     return activation.settlement.settle(messages, outcome);
   }

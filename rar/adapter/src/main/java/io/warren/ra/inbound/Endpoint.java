@@ -49,6 +49,24 @@ final class Endpoint {
     return broken;
   }
 
+  /**
+   * Whether the container has begun to shut the bean down. Payara rolls back running deliveries
+   * before it tells the adapter so, and from then on refuses to begin new ones.
+   */
+  boolean isClosing() {
+    if (broken) {
+      return false;
+    }
+    try {
+      proxy.beforeDelivery(method);
+    } catch (ResourceException | NoSuchMethodException | RuntimeException e) {
+      broken = true;
+      return true;
+    }
+    afterDelivery();
+    return false;
+  }
+
   void release() {
     proxy.release();
   }

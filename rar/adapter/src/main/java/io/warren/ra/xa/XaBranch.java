@@ -4,6 +4,7 @@ import io.warren.broker.session.BranchId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A branch that was started in this process, and the resources that are working on it. */
 final class XaBranch {
@@ -14,6 +15,8 @@ final class XaBranch {
   private final int timeoutSeconds;
   private final List<BranchResource> active = new ArrayList<>(2);
   private final List<BranchResource> suspended = new ArrayList<>(0);
+  private final List<BranchResource> joiners = new ArrayList<>(0);
+  private @Nullable BranchResource first;
 
   XaBranch(BranchId id, UnitOfWork work, int timeoutSeconds) {
     this.id = id;
@@ -28,6 +31,11 @@ final class XaBranch {
   }
 
   synchronized void join(BranchResource resource) {
+    if (first == null) {
+      first = resource;
+    } else if (first != resource && !joiners.contains(resource)) {
+      joiners.add(resource);
+    }
     suspended.remove(resource);
     active.add(resource);
   }
@@ -40,8 +48,9 @@ final class XaBranch {
     return active.remove(resource) && suspended.add(resource);
   }
 
+  /** A resource that joined may leave twice, because WildFly's pool and its manager both end it. */
   synchronized boolean leave(BranchResource resource) {
-    return active.remove(resource) || suspended.remove(resource);
+    return active.remove(resource) || suspended.remove(resource) || joiners.contains(resource);
   }
 
   synchronized boolean isActive(BranchResource resource) {

@@ -215,6 +215,28 @@ class DeliveryTest extends ContainerTest {
   }
 
   @Test
+  void aRollbackByAContainerThatIsClosingSpendsNoAttempt() throws Exception {
+    CountDownLatch closing = new CountDownLatch(1);
+    BeanFactory bean =
+        recording(
+            message -> {
+              pass(closing);
+              Jta.current().setRollbackOnly();
+            });
+    container.fill("in", "a");
+    AutoCloseable deployment = deploy(bean, "maxAttempts=1");
+    eventually().until(() -> seen.size() == 1);
+    bean.available = false;
+    closing.countDown();
+    eventually().until(() -> bean.refusals.get() > 0);
+    deployment.close();
+
+    deploy(recording(message -> {}), "maxAttempts=1");
+
+    eventually().until(() -> seen.equals(List.of("a#1", "a#1")));
+  }
+
+  @Test
   void resumesWhenItsQueueComesBack() throws Exception {
     deploy(recording(message -> {}), "declare=false");
     connection.deleteQueue("in");

@@ -149,6 +149,8 @@ class BranchResourceTest extends ContainerTest {
     resource.end(xid, TMSUCCESS);
     assertFails(XAER_PROTO, () -> resource.commit(xid, true));
     other.getXAResource().end(xid, TMSUCCESS);
+    // WildFly ends a joined resource twice.
+    other.getXAResource().end(xid, TMSUCCESS);
 
     other.getXAResource().commit(xid, true);
 
