@@ -1,0 +1,19 @@
+package io.warren.tests.apps.troubled;
+
+import io.warren.api.AmqpListener;
+import io.warren.api.AmqpMessage;
+import jakarta.ejb.ActivationConfigProperty;
+import jakarta.ejb.MessageDriven;
+
+@MessageDriven(
+    activationConfig = {
+      @ActivationConfigProperty(propertyName = "queue", propertyValue = "strict"),
+      @ActivationConfigProperty(propertyName = "order", propertyValue = "queue"),
+      @ActivationConfigProperty(propertyName = "retryDelay", propertyValue = "10ms")
+    })
+public class Strict extends Obedient implements AmqpListener {
+  @Override
+  public void onMessage(AmqpMessage message) {
+    handle(message);
+  }
+}
