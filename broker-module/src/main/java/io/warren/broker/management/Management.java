@@ -14,7 +14,6 @@ import io.warren.broker.settings.Settings;
 import io.warren.broker.store.disk.Disk;
 import io.warren.broker.store.disk.LocalDisk;
 import java.io.IOException;
-import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -26,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 public final class Management {
   /** For code in the broker's own process. */
   public static final Access OPERATOR = Access.unrestricted("operator");
-
-  private static final System.Logger LOG = System.getLogger(Management.class.getName());
 
   private final EngineCalls calls;
   private final Registry registry;
@@ -98,9 +95,6 @@ public final class Management {
   /** Ends a branch that is in doubt. The outcome is recorded as heuristic. */
   public void resolve(BranchId branch, boolean commit) {
     calls.run(() -> calls.engine.branches().resolve(branch, commit));
-    LOG.log(
-        Level.WARNING,
-        "An operator has " + (commit ? "committed" : "rolled back") + " branch " + branch);
   }
 
   /** Drops the record of a heuristic outcome. */

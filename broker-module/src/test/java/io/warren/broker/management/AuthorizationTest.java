@@ -150,6 +150,7 @@ class AuthorizationTest extends BrokerPerTest {
 
   @Test
   void eachOperationAdmitsExactlyItsUsers() throws Exception {
+    api.ok("POST /api/definitions/v", FIXTURE);
     SoftAssertions softly = new SoftAssertions();
     Connection connection = connect(api);
     connection.createChannel();
@@ -161,9 +162,11 @@ class AuthorizationTest extends BrokerPerTest {
       StringBuilder admitted = new StringBuilder();
       users.forEach(
           (letter, user) -> {
-            api.ok("POST /api/definitions/v", FIXTURE);
             int status = user.send(line, cells.length > 3 ? cells[3] : "").status();
             softly.assertThat(status).as(line).isNotIn(403, 405, 500);
+            if (status == 204 && cells[1].equals("DELETE")) {
+              api.ok("POST /api/definitions/v", FIXTURE);
+            }
             admitted.append(status == 401 ? "." : letter);
           });
       softly.assertThat(admitted.toString()).as(line).isEqualTo(".." + cells[0]);
