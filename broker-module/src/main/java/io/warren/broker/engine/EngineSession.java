@@ -47,6 +47,7 @@ final class EngineSession implements Session {
   private final Alarm timeoutAlarm;
   private final Unsettled unsettled;
 
+  private @Nullable SessionConsumer lastServed;
   private long lastTag;
   private int consumerPrefetch;
   private int sessionPrefetch;
@@ -172,6 +173,11 @@ final class EngineSession implements Session {
 
   @Override
   public void resume() {
+    // The first to be woken may use up the session's room, so whoever did that last goes last.
+    if (lastServed != null && consumers.remove(lastServed.subscription().tag(), lastServed)) {
+      consumers.put(lastServed.subscription().tag(), lastServed);
+    }
+    lastServed = null;
     consumers.values().forEach(consumer -> consumer.queue.wake(consumer));
   }
 
@@ -271,6 +277,7 @@ final class EngineSession implements Session {
   }
 
   void deliver(SessionConsumer consumer, Entry entry) {
+    lastServed = consumer;
     Subscription subscription = consumer.subscription();
     Delivery delivery = handOver(consumer.queue, entry, consumer, subscription.autoAck());
     try {

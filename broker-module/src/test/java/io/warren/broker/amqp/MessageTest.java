@@ -107,6 +107,11 @@ class MessageTest extends ClientFixture {
   }
 
   @Test
+  void refusesAnotherUsersId() throws Exception {
+    refused(406, other -> other.basicPublish("", "q", properties().userId("eve").build(), null));
+  }
+
+  @Test
   void carriesBodiesUpToTheLimit() throws Exception {
     queue("q");
     byte[] largest = new byte[16 << 20];

@@ -2,6 +2,7 @@ package io.warren.broker.amqp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -57,6 +58,20 @@ class PrefetchTest extends ClientFixture {
 
     new Receiver(connection.createChannel(), "r", false, Map.of());
     assertTaken("r", MESSAGES);
+  }
+
+  @Test
+  void givesEveryConsumerItsTurnUnderAChannelLimit() throws Exception {
+    channel.basicQos(1, true);
+    List<Receiver> receivers = List.of(consume("q"), consume("q"), consume("r"));
+
+    for (int round = 0; round < 3; round++) {
+      for (Receiver receiver : receivers) {
+        channel.basicAck(receiver.expect("m"), false);
+      }
+    }
+
+    assertTaken("r", 3);
   }
 
   @Test

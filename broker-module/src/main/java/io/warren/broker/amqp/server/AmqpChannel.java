@@ -58,7 +58,7 @@ final class AmqpChannel implements SessionListener {
     this.replies =
         predecessor != null ? predecessor.replies : new Replies(number, server.gateway(), outbox);
     this.session = client.openSession(this);
-    this.content = new ContentAssembler(server.limits().messageSize(), connection.memory());
+    this.content = new ContentAssembler(server.limits().messageSize(), connection.inbox().memory());
     this.publishing = new Publishing(server, connection, session, replies, content);
     this.consuming = new Consuming(session, replies);
     this.declaring = new Declaring(session.topology(), replies);

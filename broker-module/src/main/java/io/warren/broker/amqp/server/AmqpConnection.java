@@ -18,7 +18,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.socket.SocketChannel;
 import io.warren.broker.amqp.codec.Arguments;
 import io.warren.broker.amqp.codec.FrameWriter;
-import io.warren.broker.amqp.codec.Memory;
 import io.warren.broker.amqp.codec.Method;
 import io.warren.broker.error.BrokerException;
 import io.warren.broker.security.Tls;
@@ -299,8 +298,8 @@ final class AmqpConnection {
     return outbox;
   }
 
-  Memory memory() {
-    return inbox.memory();
+  Inbox inbox() {
+    return inbox;
   }
 
   Channels channels() {

@@ -15,6 +15,7 @@ import io.warren.broker.session.Client;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's channels by number. Takes each frame to its channel. */
@@ -23,7 +24,6 @@ final class Channels implements FrameHandler {
   private final AmqpConnection connection;
   private final IntObjectMap<AmqpChannel> byNumber = new IntObjectHashMap<>(2);
   private final List<Confirms> unendedBatches = new ArrayList<>();
-  private int resumptions;
 
   Channels(AmqpServer server, AmqpConnection connection) {
     this.server = server;
@@ -59,6 +59,9 @@ final class Channels implements FrameHandler {
 
   @Override
   public boolean method(int number, Method method, Arguments in) {
+    if (!connection.inbox().hasTimeLeft()) {
+      return false;
+    }
     if (number == 0
         || method == Method.CHANNEL_OPEN
         || method.isConnectionLevel()
@@ -152,12 +155,12 @@ final class Channels implements FrameHandler {
     return channel;
   }
 
-  /** Starts with a different channel each time, since the first may use up all the room. */
+  /** Starts with a random channel, since the first may use up all the room. */
   void resume() {
-    int turn = resumptions++;
     List<AmqpChannel> all = List.copyOf(byNumber.values());
+    int first = ThreadLocalRandom.current().nextInt(Math.max(1, all.size()));
     for (int i = 0; i < all.size(); i++) {
-      all.get(Math.floorMod(turn + i, all.size())).resume();
+      all.get((first + i) % all.size()).resume();
     }
   }
 

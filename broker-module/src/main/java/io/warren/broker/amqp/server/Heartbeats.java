@@ -5,7 +5,7 @@ import static io.warren.broker.error.ReplyCode.CONNECTION_FORCED;
 import java.time.Duration;
 import java.util.concurrent.ScheduledExecutorService;
 
-/** Every half interval, shows a quiet client that we live and checks that it does. */
+/** Every half interval, shows the client that we live and checks that it does. */
 final class Heartbeats {
   /** Two intervals, as the specification says, and a half for a late client's sake. */
   private static final int SILENT_TICKS_ALLOWED = 5;
@@ -15,7 +15,6 @@ final class Heartbeats {
   private final Countdown countdown;
   private int seconds;
   private long lastReceived;
-  private long lastQueued;
   private int silentTicks;
 
   Heartbeats(ScheduledExecutorService loop, Inbox inbox, Outbox outbox) {
@@ -44,10 +43,10 @@ final class Heartbeats {
           CONNECTION_FORCED.because("missed heartbeats, with a timeout of " + seconds + "s"));
       return;
     }
-    if (outbox.queued() == lastQueued && outbox.backlog() == 0) {
+    // Skipping it after other frames could leave a whole interval silent, and some clients give up.
+    if (outbox.backlog() == 0) {
       outbox.writer().heartbeat();
     }
-    lastQueued = outbox.queued();
     start(seconds);
   }
 }

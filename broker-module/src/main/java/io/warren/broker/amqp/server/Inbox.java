@@ -19,6 +19,11 @@ import java.util.Queue;
 
 /** A socket's input. When a frame has to wait, it keeps the rest and stops reading. */
 final class Inbox extends ChannelInboundHandlerAdapter {
+  /** One read can be seconds of work, if each of its messages goes to a thousand queues. */
+  private static final long TIME_SLICE_NANOS = 2_000_000;
+
+  private static final int METHODS_PER_LOOK_AT_CLOCK = 8;
+
   private final Channel socket;
   private final AmqpConnection connection;
   private final Channels channels;
@@ -28,7 +33,10 @@ final class Inbox extends ChannelInboundHandlerAdapter {
   /** Not empty exactly while reading is paused. */
   private final Queue<ByteBuf> kept = new ArrayDeque<>(1);
 
+  private final Countdown nextSlice;
   private long received;
+  private int methodsInSlice;
+  private long sliceStart;
 
   Inbox(Channel socket, AmqpConnection connection, InboundBudget budget, Channels channels) {
     this.socket = socket;
@@ -36,6 +44,7 @@ final class Inbox extends ChannelInboundHandlerAdapter {
     this.channels = channels;
     this.account = budget.new Account(this);
     this.reader = new FrameReader(channels, Limits.FRAME_MAX_BEFORE_LOGIN, account);
+    this.nextSlice = new Countdown(socket.eventLoop(), this::resume);
   }
 
   Memory memory() {
@@ -57,6 +66,21 @@ final class Inbox extends ChannelInboundHandlerAdapter {
   /** Whether there is memory to keep a large read, should it have to wait. */
   boolean mayReadMuch() {
     return connection.isOpen() && !account.isShort();
+  }
+
+  /** Whether one more method may be handled. If not, it is offered again in the next turn. */
+  boolean hasTimeLeft() {
+    if (++methodsInSlice % METHODS_PER_LOOK_AT_CLOCK != 0) {
+      return true;
+    }
+    long now = System.nanoTime();
+    if (methodsInSlice == METHODS_PER_LOOK_AT_CLOCK) {
+      sliceStart = now;
+    } else if (now - sliceStart > TIME_SLICE_NANOS) {
+      nextSlice.setForNextTurn();
+      return false;
+    }
+    return true;
   }
 
   @Override
@@ -84,6 +108,7 @@ final class Inbox extends ChannelInboundHandlerAdapter {
 
   /** Handles all of the input, or returns false where it has to wait. */
   private boolean read(ByteBuf in) {
+    methodsInSlice = 0;
     // After an error the rest is still read, in search of close-ok.
     while (connection.greet(in)) {
       try {

@@ -55,11 +55,6 @@ final class Outbox {
     return writer;
   }
 
-  /** All the bytes ever written here. */
-  long queued() {
-    return queued;
-  }
-
   long sent() {
     return sent;
   }

@@ -15,10 +15,13 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each direction's buffers get half a mebibyte here, and messages may be far larger. */
 class MemoryBoundsTest extends ClientFixture {
@@ -198,13 +201,21 @@ class MemoryBoundsTest extends ClientFixture {
     healthy.expect(AMQP.Basic.Deliver.class);
   }
 
-  @Test
-  void sharesAConnectionFairlyAmongItsChannels() throws Exception {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aLongQueueLeavesRoomOnTheSocketForOtherConsumers(int channelOfOther) throws Exception {
     queue("other");
     fill("q", 2000, 16_000);
     fill("other", 1, 1);
     WireClient client = client().consume("q", true).openChannel(2);
-    client.out.method(2, BASIC_CONSUME).uint16(0).shortString("other").uint16(2).uint32(0).end();
+    client
+        .out
+        .method(channelOfOther, BASIC_CONSUME)
+        .uint16(0)
+        .shortString("other")
+        .uint16(2)
+        .uint32(0)
+        .end();
 
     List<Object> keys = new ArrayList<>();
     while (!keys.contains("other")) {
@@ -214,6 +225,26 @@ class MemoryBoundsTest extends ClientFixture {
     }
 
     assertThat(Collections.frequency(keys, "q")).isLessThan(1000);
+  }
+
+  @Test
+  void servesOthersInTheMiddleOfACostlyRead() throws Exception {
+    for (int i = 0; i < 1000; i++) {
+      channel.queueDeclareNoWait("f" + i, false, false, false, Map.of("x-max-length", 1));
+      channel.queueBindNoWait("f" + i, "amq.fanout", "", null);
+    }
+    channel.queueBind("q", "amq.fanout", "");
+    WireClient busy = client();
+    int messages = 600; // few enough bytes for one read
+    for (int i = 0; i < messages; i++) {
+      busy.about(BASIC_PUBLISH, "amq.fanout").uint16(0).end(MessageProperties.NONE, new byte[0]);
+    }
+    CompletableFuture<Long> firstSeen = server.firstCountOfPublishes();
+
+    busy.flush();
+
+    assertThat(firstSeen.join()).isLessThan(messages);
+    eventually().until(() -> depth("q") == messages);
   }
 
   @Test

@@ -110,6 +110,22 @@ final class SteeredServer {
     return call(server::list);
   }
 
+  /** Looks in every turn of the loop, until the first channel has published something. */
+  CompletableFuture<Long> firstCountOfPublishes() {
+    CompletableFuture<Long> count = new CompletableFuture<>();
+    run(() -> look(count));
+    return count;
+  }
+
+  private void look(CompletableFuture<Long> count) {
+    long published = server.list().get(0).channels().get(0).published();
+    if (published > 0) {
+      count.complete(published);
+    } else {
+      engine.executor().execute(() -> look(count));
+    }
+  }
+
   boolean close(String name, String reason) {
     return call(() -> server.close(name, reason));
   }
