@@ -46,6 +46,10 @@
           <config-property-name>sendTimeout</config-property-name>
           <config-property-type>java.lang.String</config-property-type>
         </config-property>
+        <config-property>
+          <config-property-name>transactions</config-property-name>
+          <config-property-type>java.lang.String</config-property-type>
+        </config-property>
         <connectionfactory-interface>io.warren.api.AmqpConnectionFactory</connectionfactory-interface>
         <connectionfactory-impl-class>io.warren.ra.outbound.PooledConnectionFactory</connectionfactory-impl-class>
         <connection-interface>io.warren.api.AmqpConnection</connection-interface>

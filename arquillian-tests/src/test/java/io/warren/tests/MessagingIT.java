@@ -111,6 +111,13 @@ class MessagingIT {
     assertOnlyTheRollbackIsMissing(Publishers.LOCAL);
   }
 
+  @Test
+  void aFactoryWithoutTransactionsSendsAtOnce() throws Exception {
+    server.post("/messaging/publish", Publishers.NONE + " " + inbox);
+
+    assertThat(client.drain(inbox)).hasSize(4).startsWith("rolled back");
+  }
+
   private void assertOnlyTheRollbackIsMissing(String factory) throws Exception {
     server.post("/messaging/publish", factory + " " + inbox);
 

@@ -5,7 +5,6 @@ import io.warren.api.AmqpMessage;
 import io.warren.tests.fixture.TextServlet;
 import jakarta.annotation.Resource;
 import jakarta.resource.ConnectionFactoryDefinition;
-import jakarta.resource.spi.TransactionSupport.TransactionSupportLevel;
 import jakarta.servlet.annotation.WebServlet;
 import jakarta.transaction.UserTransaction;
 import javax.naming.InitialContext;
@@ -15,16 +14,21 @@ import javax.naming.InitialContext;
 @ConnectionFactoryDefinition(
     name = Publishers.XA,
     interfaceName = "io.warren.api.AmqpConnectionFactory",
-    resourceAdapter = "warren",
-    transactionSupport = TransactionSupportLevel.XATransaction)
+    resourceAdapter = "warren")
 @ConnectionFactoryDefinition(
     name = Publishers.LOCAL,
     interfaceName = "io.warren.api.AmqpConnectionFactory",
     resourceAdapter = "warren",
-    transactionSupport = TransactionSupportLevel.LocalTransaction)
+    properties = "transactions=local")
+@ConnectionFactoryDefinition(
+    name = Publishers.NONE,
+    interfaceName = "io.warren.api.AmqpConnectionFactory",
+    resourceAdapter = "warren",
+    properties = "transactions=none")
 public class Publishers extends TextServlet {
   public static final String XA = "java:app/amqp/Xa";
   public static final String LOCAL = "java:app/amqp/Local";
+  public static final String NONE = "java:app/amqp/None";
 
   private static final long serialVersionUID = 1;
 

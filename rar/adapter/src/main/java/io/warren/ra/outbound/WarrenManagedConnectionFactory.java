@@ -11,10 +11,12 @@ import jakarta.resource.spi.ManagedConnection;
 import jakarta.resource.spi.ManagedConnectionFactory;
 import jakarta.resource.spi.ResourceAdapter;
 import jakarta.resource.spi.ResourceAdapterAssociation;
+import jakarta.resource.spi.TransactionSupport;
 import jakarta.resource.spi.ValidatingManagedConnectionFactory;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import javax.security.auth.Subject;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class WarrenManagedConnectionFactory
     implements ManagedConnectionFactory,
         ResourceAdapterAssociation,
+        TransactionSupport,
         ValidatingManagedConnectionFactory {
   private static final long serialVersionUID = 1L;
 
@@ -34,16 +37,34 @@ public final class WarrenManagedConnectionFactory
   private @Nullable String user;
   private @Nullable String password;
   private String sendTimeout = "30s";
+  private String transactions = "xa";
 
   @Override
   public Object createConnectionFactory(ConnectionManager pool) throws ResourceException {
     parsedSendTimeout();
+    if (!transactions.matches("(?i)xa|local|none")) {
+      throw new InvalidPropertyException(
+          "Bad value '" + transactions + "' for transactions: expected xa, local or none");
+    }
     return new PooledConnectionFactory(this, pool);
   }
 
   @Override
   public Object createConnectionFactory() throws ResourceException {
     throw new NotSupportedException("Warren's connections need an application server's pool");
+  }
+
+  /**
+   * Overrides the pool's own level. {@code @ConnectionFactoryDefinition} defaults to no
+   * transactions, which would let the sends of a transaction that rolls back escape.
+   */
+  @Override
+  public TransactionSupportLevel getTransactionSupport() {
+    return switch (transactions.toLowerCase(Locale.ROOT)) {
+      case "none" -> TransactionSupportLevel.NoTransaction;
+      case "local" -> TransactionSupportLevel.LocalTransaction;
+      default -> TransactionSupportLevel.XATransaction;
+    };
   }
 
   /** The subject is ignored: WildFly's recovery demands credentials, which mean nothing here. */
@@ -128,6 +149,16 @@ public final class WarrenManagedConnectionFactory
     }
   }
 
+  public String getTransactions() {
+    return transactions;
+  }
+
+  public void setTransactions(@Nullable String transactions) {
+    if (transactions != null && !transactions.isBlank()) {
+      this.transactions = transactions.strip();
+    }
+  }
+
   @Override
   public @Nullable ResourceAdapter getResourceAdapter() {
     return adapter;
@@ -155,6 +186,7 @@ public final class WarrenManagedConnectionFactory
         && Objects.equals(virtualHost, that.virtualHost)
         && Objects.equals(user, that.user)
         && Objects.equals(password, that.password)
+        && transactions.equals(that.transactions)
         && sendTimeout.equals(that.sendTimeout);
   }
 
