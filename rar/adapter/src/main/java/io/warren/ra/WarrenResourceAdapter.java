@@ -17,7 +17,6 @@ import jakarta.resource.spi.endpoint.MessageEndpointFactory;
 import jakarta.resource.spi.work.WorkManager;
 import jakarta.transaction.Status;
 import jakarta.transaction.TransactionSynchronizationRegistry;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the broker for as long as the adapter is deployed, and connects beans to it. */
 public final class WarrenResourceAdapter implements ResourceAdapter, Host {
-  /** How long undeploying waits for a bean that is handling a message. */
-  private static final Duration DRAIN = Duration.ofSeconds(10);
-
   private record Running(
       SharedBroker shared, WorkManager workManager, TransactionSynchronizationRegistry registry) {}
 
@@ -114,7 +110,7 @@ public final class WarrenResourceAdapter implements ResourceAdapter, Host {
   public void endpointDeactivation(MessageEndpointFactory factory, ActivationSpec spec) {
     Activation activation = activations.remove(new Deployment(factory, spec));
     if (activation != null) {
-      activation.stop(DRAIN);
+      activation.stop();
     }
   }
 

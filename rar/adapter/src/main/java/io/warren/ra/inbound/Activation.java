@@ -25,6 +25,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A deployed bean. It keeps one consumer going, and starts another whenever that one ends. */
@@ -33,6 +34,11 @@ public final class Activation {
 
   private static final long RECONNECT_MILLIS = 1000;
   private static final long REPORT_INTERVAL_NANOS = TimeUnit.MINUTES.toNanos(1);
+  private static final long SHUTDOWN_POLL_MILLIS = 1000;
+
+  /** How long undeploying waits for a bean that is handling a message. */
+  private static final Duration DRAIN = Duration.ofSeconds(10);
+
   private static final Duration AFTER_INTERRUPT = Duration.ofSeconds(2);
 
   final Plan plan;
@@ -44,6 +50,7 @@ public final class Activation {
 
   private final String bean;
   private final Backend backend;
+  private final BooleanSupplier shuttingDown;
   private final AtomicReference<@Nullable Consumption> current = new AtomicReference<>();
 
   /** The current consumption, and earlier ones whose deliveries are still running. */
@@ -68,6 +75,7 @@ public final class Activation {
     scheduler = new Scheduler(workManager, timer);
     endpoints = new Endpoints(factory, branches, batches);
     startup = new Startup(type);
+    shuttingDown = Shutdown.of(factory);
     suspects = new Suspects(plan.retry());
     settlement = new Settlement(plan, bean, suspects);
   }
@@ -76,6 +84,7 @@ public final class Activation {
    * Declares and consumes. It fails on a refusal, and keeps trying after anything that may pass.
    */
   public void start() throws ResourceException {
+    watchForShutdown();
     try {
       connect();
     } catch (AmqpException e) {
@@ -85,6 +94,18 @@ public final class Activation {
       }
       connectLater(String.valueOf(e.getMessage()));
     }
+  }
+
+  private void watchForShutdown() {
+    scheduler.after(
+        SHUTDOWN_POLL_MILLIS,
+        () -> {
+          if (shuttingDown.getAsBoolean()) {
+            scheduler.work(0, this::stop);
+          } else {
+            watchForShutdown();
+          }
+        });
   }
 
   private static boolean mayPass(AmqpException e) {
@@ -170,15 +191,15 @@ public final class Activation {
     return stopped;
   }
 
-  /** Lets running deliveries finish for this long, then interrupts them and takes them back. */
-  public void stop(Duration patience) {
+  /** Lets running deliveries finish for a while, then interrupts them and takes them back. */
+  public void stop() {
     stopped = true;
     scheduler.close();
     List<Consumption> all = List.copyOf(unfinished);
     CompletableFuture<?> drained =
         CompletableFuture.allOf(
             all.stream().map(Consumption::drain).toArray(CompletableFuture[]::new));
-    if (!completes(drained, patience)) {
+    if (!completes(drained, DRAIN)) {
       LOG.log(Level.WARNING, "Interrupting {0}, which is still handling a message", bean);
       all.forEach(Consumption::abandon);
       completes(drained, AFTER_INTERRUPT);
