@@ -67,6 +67,11 @@ final class Recovery implements StoredState {
   }
 
   @Override
+  public long uncommittedBytes() {
+    return engine.transactions.memoryUsed();
+  }
+
+  @Override
   public void checkpoint(CheckpointWriter writer, SegmentSnapshot segments) throws IOException {
     Journal out = new Journal(writer::append);
     engine.catalog().checkpoint(out);

@@ -79,6 +79,19 @@ final class Checkpointer {
     return failed;
   }
 
+  /** About the disk space that the next checkpoint and the ending of transactions will take. */
+  long spaceNeeded() {
+    // A transaction's messages go into a checkpoint, the log and a segment.
+    return 2 * lastSize + 3 * state.uncommittedBytes();
+  }
+
+  /** The disk is full, and a checkpoint at once, which keeps no spare log, may free some of it. */
+  void makeRoom() {
+    failed = true;
+    tidyUp = true;
+    quiet = true;
+  }
+
   /** Has the next checkpoint copied. */
   void backUp(Backup requested) {
     if (backup != null && !backup.isDone()) {

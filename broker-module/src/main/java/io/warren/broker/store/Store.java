@@ -9,6 +9,7 @@ import io.warren.broker.loop.Turn;
 import io.warren.broker.session.Pressure;
 import io.warren.broker.store.checkpoint.CheckpointHeader;
 import io.warren.broker.store.checkpoint.CheckpointReader;
+import io.warren.broker.store.checkpoint.CheckpointWriter;
 import io.warren.broker.store.deadline.Deadline;
 import io.warren.broker.store.deadline.DeadlineIndex;
 import io.warren.broker.store.disk.Disk;
@@ -49,6 +50,7 @@ public final class Store {
   private final SegmentFiles segments;
   private final MessageCache cache;
   private final WriteAheadLog log;
+  private final Reserve reserve;
   private final Turn turn;
   private final Alarm diskWatch;
   private final List<Runnable> pressureWatchers = new ArrayList<>();
@@ -82,6 +84,7 @@ public final class Store {
     this.onFailure = onFailure;
     this.found = readHeader(disk);
     this.files = new OpenFiles(disk);
+    this.reserve = new Reserve(disk, loop, options.backlogLimit());
     this.turn = new Turn(loop, this::endTurn);
     this.diskWatch = new Alarm(loop, this::watchDisk);
     this.segments = new SegmentFiles(disk, files, frames, found == null ? 1 : found.nextSegment());
@@ -109,7 +112,12 @@ public final class Store {
   /** Rebuilds the state, then takes a checkpoint, so that an old log file is never added to. */
   public void recover(StoredState state) throws IOException {
     disk.sync(); // A killed process may have left a checkpoint that is visible but not yet durable.
+    // Whatever can go goes first, so that there is room to recover on a full disk.
+    disk.delete(Reserve.NAME);
+    WriteAheadLog.deleteSpare(disk);
+    CheckpointWriter.discardDraft(disk);
     DeadlineIndex.deleteFiles(disk);
+    segments.deleteNewerThanCheckpoint();
     if (found != null) {
       try (CheckpointReader checkpoint = new CheckpointReader(disk)) {
         checkpoint.replay(state);
@@ -174,6 +182,11 @@ public final class Store {
     return log.backlog() > options.backlogLimit();
   }
 
+  /** Whether the disk has taken nothing for so long that even acks would exhaust memory. */
+  public boolean isLogOverflowing() {
+    return log.heldUp() > 2 * options.backlogLimit();
+  }
+
   public void whenPressureChanges(Runnable callback) {
     pressureWatchers.add(callback);
   }
@@ -197,8 +210,12 @@ public final class Store {
   /** Takes a last checkpoint and closes. */
   public void close() throws IOException {
     try {
-      if (!closed && checkpointer != null && !checkpointer.takeNow(true)) {
-        throw writeFailure();
+      if (!closed && checkpointer != null) {
+        // A first failure gives up the reserve, and the next start may need it again.
+        if (!checkpointer.takeNow(true) && (closed || !checkpointer.takeNow(true))) {
+          throw writeFailure();
+        }
+        reserve.keep(spaceNeeded(checkpointer));
       }
     } finally {
       abandon();
@@ -210,6 +227,7 @@ public final class Store {
     if (!closed) {
       closed = true;
       diskWatch.cancel();
+      reserve.close();
       try (disk;
           files;
           log) {
@@ -242,7 +260,7 @@ public final class Store {
     }
     boolean failing = log.isStalled() || cache.isStalled() || checkpoints.hasFailed();
     Pressure next = Pressure.NONE;
-    if (failing || freeBytes < options.diskFreeLimit()) {
+    if (failing || !reserve.keep(spaceNeeded(checkpoints)) || freeBytes < options.diskFreeLimit()) {
       next = Pressure.LOW_DISK;
       diskWatch.ringIn(DISK_CHECK_MILLIS);
     } else if (isLogFull() || checkpoints.isBehind()) {
@@ -257,13 +275,19 @@ public final class Store {
     }
   }
 
+  private long spaceNeeded(Checkpointer checkpoints) {
+    return memoryUsed() + checkpoints.spaceNeeded();
+  }
+
   private void report(Pressure next, boolean failing) {
     if (next == Pressure.LOW_DISK) {
       String cause =
           failing
               ? writeFailure().getMessage()
-              : "%s has %d bytes free, below the limit of %d"
-                  .formatted(disk.pathOf(""), freeBytes, options.diskFreeLimit());
+              : freeBytes < options.diskFreeLimit()
+                  ? "%s has %d bytes free, below the limit of %d"
+                      .formatted(disk.pathOf(""), freeBytes, options.diskFreeLimit())
+                  : disk.pathOf("") + " has no more room than the next checkpoint needs";
       LOG.log(WARNING, "Publishers are blocked: " + cause);
     } else if (pressure == Pressure.LOW_DISK) {
       LOG.log(INFO, "The disk has room again, and publishers go on");
@@ -284,6 +308,11 @@ public final class Store {
   private void writeFailed(Throwable cause) {
     lastWriteFailure = cause;
     if (cause instanceof IOException && !(cause instanceof SyncFailedException)) {
+      if (checkpointer != null && reserve.giveUp()) {
+        checkpointer.makeRoom();
+        log.retryNow();
+        diskWatch.ringBy(loop.now());
+      }
       turn.request();
     } else {
       onFailure.accept(cause);

@@ -14,6 +14,9 @@ public interface StoredState extends RecordHandler {
    */
   void recovered(boolean clean);
 
+  /** The bytes of messages that may still be committed while publishers are blocked. */
+  long uncommittedBytes();
+
   /** Writes the records that rebuild the present state from nothing. */
   void checkpoint(CheckpointWriter out, SegmentSnapshot segments) throws IOException;
 }

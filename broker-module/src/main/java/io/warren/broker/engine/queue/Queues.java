@@ -215,7 +215,7 @@ public final class Queues {
   }
 
   boolean mayDeliverMore(Queue queue, int done) {
-    return done < MOST_STEPS || postpone(queue);
+    return (done < MOST_STEPS && !store.isLogOverflowing()) || postpone(queue);
   }
 
   private boolean hasStepsLeft(int done) {

@@ -85,10 +85,10 @@ final class SeenIds {
     return false;
   }
 
+  /**
+   * A repeat takes a new place: replay, which sees no transient ids, may still know the old one.
+   */
   private void add(long newHigh, long newLow) {
-    if (contains(newHigh, newLow)) {
-      return;
-    }
     int slot;
     if (size == window) {
       slot = oldest;

@@ -46,7 +46,11 @@ public final class CheckpointReader implements Closeable {
           "%s has format %s, from a newer Warren; this one reads up to format %d"
               .formatted(file.path(), label.group(1), VERSION));
     }
-    return CheckpointHeader.read(new RecordReader(payload(Frame.PAGE, 0)));
+    try {
+      return CheckpointHeader.read(new RecordReader(payload(Frame.PAGE, 0)));
+    } catch (IllegalStateException e) {
+      throw new DamageException(file.path(), Frame.PAGE, e);
+    }
   }
 
   public void replay(RecordHandler handler) throws IOException {

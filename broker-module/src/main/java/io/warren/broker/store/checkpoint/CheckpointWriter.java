@@ -31,7 +31,10 @@ public final class CheckpointWriter implements Closeable {
     this.frames = frames;
   }
 
-  /** Makes the finished draft the checkpoint. What it refers to must be synced already. */
+  /**
+   * Makes the finished draft the checkpoint. The segments that it names must be synced already.
+   * Their names are, because starting the checkpoint's log file synced the directory.
+   */
   public static void install(Disk disk, CheckpointHeader header) throws IOException {
     RecordWriter out = new RecordWriter();
     header.write(out);
@@ -39,7 +42,7 @@ public final class CheckpointWriter implements Closeable {
       draft.write(Frame.PAGE, FrameWriter.encode(CheckpointReader.OWNER, 0, out));
       draft.sync();
     }
-    disk.sync(); // New segments have to be in the directory before the checkpoint that names them.
+
     disk.rename(DRAFT, CheckpointReader.NAME);
     disk.sync();
   }

@@ -28,7 +28,16 @@ final class Run {
   Run(OpenFiles files, FrameWriter frames, long id, List<Deadline> sorted) throws IOException {
     this.files = files;
     this.id = id;
-    DiskFile file = files.create(FILES.name(id));
+    try {
+      write(files.create(FILES.name(id)), frames, sorted);
+    } catch (IOException e) {
+      files.delete(FILES.name(id));
+      throw e;
+    }
+    readPage();
+  }
+
+  private void write(DiskFile file, FrameWriter frames, List<Deadline> sorted) throws IOException {
     RecordWriter page = new RecordWriter();
     for (int i = 0; i < sorted.size(); i++) {
       Deadline deadline = sorted.get(i);
@@ -38,7 +47,6 @@ final class Run {
         page.clear();
       }
     }
-    readPage();
   }
 
   boolean isEmpty() {

@@ -14,6 +14,8 @@ public interface DiskFile extends Closeable {
 
   long size() throws IOException;
 
+  void truncate(long size) throws IOException;
+
   /**
    * Makes what was written durable.
    *

@@ -50,6 +50,11 @@ final class LocalFile implements DiskFile {
   }
 
   @Override
+  public void truncate(long size) throws IOException {
+    channel.truncate(size);
+  }
+
+  @Override
   public void sync() throws IOException {
     force(false);
   }

@@ -17,10 +17,7 @@ public interface RecordHandler {
     } catch (UncheckedIOException e) {
       throw e.getCause();
     } catch (RuntimeException e) {
-      DamageException damage =
-          new DamageException(path, offset, "a record cannot be applied (" + e + ")");
-      damage.initCause(e);
-      throw damage;
+      throw new DamageException(path, offset, e);
     }
   }
 }

@@ -65,6 +65,16 @@ public final class SegmentFiles {
     return !obsolete.isEmpty();
   }
 
+  /** Deletes the files that were begun after the checkpoint, whose room replay will need. */
+  public void deleteNewerThanCheckpoint() throws IOException {
+    for (long id : List.copyOf(unclaimed)) {
+      if (id >= nextId) {
+        disk.delete(FILES.name(id));
+        unclaimed.remove(id);
+      }
+    }
+  }
+
   /** Deletes what a crash or a transient backlog left behind. */
   public void deleteUnclaimed() throws IOException {
     for (long id : unclaimed) {
@@ -92,7 +102,6 @@ public final class SegmentFiles {
 
   /** A segment whose file comes into being with its first block. */
   Segment create(long first) {
-    unclaimed.remove(nextId);
     return new Segment(nextId++, first);
   }
 
@@ -157,6 +166,9 @@ public final class SegmentFiles {
       NavigableMap<Long, Long> blocks = new TreeMap<>();
       for (long offset = 0; offset < segment.length; ) {
         Frame frame = Frame.expect(file, offset, segment.id);
+        if (offset == 0 ? frame.number() < segment.first : frame.number() <= blocks.lastKey()) {
+          throw new DamageException(file.path(), offset, "a frame is out of order");
+        }
         blocks.put(frame.number(), offset);
         offset += frame.size();
       }

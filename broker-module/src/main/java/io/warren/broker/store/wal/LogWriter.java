@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class LogWriter implements Closeable {
   static final NumberedFiles FILES = new NumberedFiles("log-");
 
-  private static final String SPARE = "log-spare";
+  static final String SPARE = "log-spare";
   private static final int LARGEST_PAYLOAD = (2 << 20) - Frame.HEADER;
   private static final long LEAST_GROWTH = 128 << 10;
   private static final long MOST_GROWTH = 2 << 20;
@@ -62,8 +62,10 @@ final class LogWriter implements Closeable {
   }
 
   private long grow(DiskFile target, long end) {
-    long grown = end + Math.max(LEAST_GROWTH, Math.min(end, MOST_GROWTH));
     try {
+      // The last of a disk's space is better left to the checkpoint that will free more.
+      long affordable = disk.freeBytes() / 16 / Frame.PAGE * Frame.PAGE;
+      long grown = end + Math.min(affordable, Math.max(LEAST_GROWTH, Math.min(end, MOST_GROWTH)));
       frames.zero(target, end, grown);
       return grown;
     } catch (IOException e) {

@@ -75,7 +75,7 @@ public final class WriteAheadLog implements Closeable {
     this.writer = new LogWriter(disk, epoch);
     this.generation = firstGeneration - 1;
     this.linger = new Alarm(loop, this::lingered);
-    this.retry = new Alarm(loop, this::backedOff);
+    this.retry = new Alarm(loop, this::retryNow);
   }
 
   /** Gives a copy of a checkpoint the log that it needs in order to be opened. */
@@ -83,6 +83,11 @@ public final class WriteAheadLog implements Closeable {
     try (LogWriter writer = new LogWriter(disk, start.epoch())) {
       writer.write(new Batch(start.generation(), start.batch(), new RecordWriter()), false);
     }
+  }
+
+  /** Deletes the file that an earlier run kept for reuse. */
+  public static void deleteSpare(Disk disk) throws IOException {
+    disk.delete(LogWriter.SPARE);
   }
 
   /** Where to write one more record. */
@@ -117,6 +122,18 @@ public final class WriteAheadLog implements Closeable {
 
   public boolean isStalled() {
     return stalled;
+  }
+
+  /** The bytes that have gathered behind a batch that cannot be written. */
+  public long heldUp() {
+    return stalled ? pending.size() : 0;
+  }
+
+  /** Tries a failed write again without waiting. */
+  public void retryNow() {
+    retry.cancel();
+    backingOff = false;
+    listener.wake();
   }
 
   public long bytesSinceRoll() {
@@ -193,11 +210,6 @@ public final class WriteAheadLog implements Closeable {
   private void lingered() {
     due |= lingeringBatch == pendingBatch;
     lingeringBatch = 0;
-    listener.wake();
-  }
-
-  private void backedOff() {
-    backingOff = false;
     listener.wake();
   }
 
