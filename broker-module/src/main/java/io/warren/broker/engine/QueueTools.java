@@ -25,6 +25,9 @@ public final class QueueTools {
     }
   }
 
+  /** One step of a route: from an exchange to a queue, or to another exchange. */
+  public record Hop(String source, String destination, boolean toQueue) {}
+
   private final VirtualHost host;
   private final Engine engine;
 
@@ -62,9 +65,14 @@ public final class QueueTools {
     engine.guard.run(() -> engine.queues.pause(queue, paused));
   }
 
-  /** The queues that a message would reach, with no effect on anything. */
-  public List<Queue> route(Exchange exchange, Message message) {
-    return engine.guard.call(() -> host.routes.find(exchange, message));
+  /** The steps that a message would take, with no effect on anything. */
+  public List<Hop> route(Exchange exchange, Message message) {
+    return engine.guard.call(() -> host.routes.trace(exchange, message));
+  }
+
+  /** Removes a message without dead-lettering it, and says whether it was still there. */
+  public boolean discard(Queue from, Browsed browsed) {
+    return engine.guard.call(() -> from.removeAt(browsed.place()));
   }
 
   /** Moves a message atomically, and says whether it did: the target may be full or deleted. */

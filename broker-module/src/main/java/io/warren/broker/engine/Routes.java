@@ -1,5 +1,6 @@
 package io.warren.broker.engine;
 
+import io.warren.broker.engine.QueueTools.Hop;
 import io.warren.broker.engine.queue.Queue;
 import io.warren.broker.engine.routing.Destination;
 import io.warren.broker.engine.routing.Exchange;
@@ -47,6 +48,24 @@ final class Routes {
     }
     reached.clear();
     return queues;
+  }
+
+  /** The same walk as {@link #find}, which records each step. It is for operators, not traffic. */
+  List<Hop> trace(Exchange first, Message message) {
+    List<Hop> hops = new ArrayList<>();
+    search++;
+    reached.add(first);
+    for (int i = 0; i < reached.size(); i++) {
+      if (reached.get(i) instanceof Exchange exchange && exchange.visit(search)) {
+        int before = reached.size();
+        passThrough(exchange, message, moreKeys(message));
+        for (Destination next : reached.subList(before, reached.size())) {
+          hops.add(new Hop(exchange.name(), next.name(), next instanceof Queue));
+        }
+      }
+    }
+    reached.clear();
+    return hops.stream().distinct().toList();
   }
 
   private static List<String> moreKeys(Message message) {

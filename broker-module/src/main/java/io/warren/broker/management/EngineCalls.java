@@ -19,6 +19,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 /** Carries an operation to the engine thread, and its outcome back. */
 final class EngineCalls {
   final Engine engine;
+
+  /** Tells this run of the broker from others. */
+  final long runStamp = ThreadLocalRandom.current().nextLong();
+
   private final Set<Runnable> waiting = ConcurrentHashMap.newKeySet();
   private volatile boolean stopped;
 

@@ -7,6 +7,7 @@ import static io.warren.broker.error.ReplyCode.RESOURCE_LOCKED;
 
 import io.warren.broker.engine.QueueTools;
 import io.warren.broker.engine.QueueTools.Browsed;
+import io.warren.broker.engine.QueueTools.Hop;
 import io.warren.broker.engine.VirtualHost;
 import io.warren.broker.engine.queue.Place;
 import io.warren.broker.engine.queue.Queue;
@@ -18,12 +19,12 @@ import io.warren.broker.session.Pressure;
 import io.warren.broker.session.Publication;
 import io.warren.broker.session.Session;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What one user can do to the messages of one virtual host. */
 public final class Messages {
@@ -43,8 +44,12 @@ public final class Messages {
    * The outcome of a move or a replay.
    *
    * @param skipped chosen messages that stayed, as their destination is gone or full
+   * @param last the message at which the count was reached, or null if it was not
    */
-  public record Moved(long moved, long skipped) {}
+  public record Moved(long moved, long skipped, @Nullable MessageId last) {}
+
+  /** A ready message, and the id by which it can be selected. */
+  public record Shown(MessageId id, Browsed browsed) {}
 
   private final EngineCalls calls;
   private final Access access;
@@ -70,13 +75,10 @@ public final class Messages {
     return outcome == Publication.ACCEPTED;
   }
 
-  /** The names of the queues that the message would reach now. Nothing is published. */
-  public List<String> route(Message message) {
+  /** The steps that the message would take now, on its way to queues. Nothing is published. */
+  public List<Hop> route(Message message) {
     return calls.ask(
-        () ->
-            host().tools().route(host().existingExchange(message.exchange()), message).stream()
-                .map(Queue::name)
-                .toList());
+        () -> host().tools().route(host().existingExchange(message.exchange()), message));
   }
 
   public List<Fetched> get(String queue, long count, Disposal disposal) {
@@ -111,16 +113,16 @@ public final class Messages {
   }
 
   /** Shows ready messages and leaves them exactly as they are. */
-  public List<Browsed> browse(String queue, long offset, long count) {
-    List<Browsed> shown = new ArrayList<>();
+  public List<Shown> browse(String queue, Place from, long offset, long count) {
+    List<Shown> shown = new ArrayList<>();
     long[] passed = {0};
     long[] bytes = {0};
     walk(
         queue,
-        Place.FIRST,
+        from,
         (source, next) -> {
           if (passed[0]++ >= offset) {
-            shown.add(next);
+            shown.add(new Shown(idOf(source, next), next));
             bytes[0] += next.message().weight();
           }
           return shown.size() < Math.min(count, MAX_COUNT) && bytes[0] < MAX_BYTES;
@@ -149,25 +151,43 @@ public final class Messages {
           requireDiskSpace();
           return permitted(Permission.READ, queue);
         });
-    Set<Place> places = selection.places();
-    if (selection.most() == 0 || (places != null && places.isEmpty())) {
-      return new Moved(0, 0);
-    }
-    Place last = places == null ? Place.LAST : Collections.max(places);
+    return apply(
+        queue,
+        selection,
+        (source, next) -> {
+          requireDiskSpace();
+          return mover.test(source, next);
+        });
+  }
+
+  /** Removes messages for good, without dead-lettering them. Returns how many. */
+  public long discard(String queue, Selection selection) {
+    return apply(queue, selection, (source, next) -> host().tools().discard(source, next)).moved();
+  }
+
+  private Moved apply(String queue, Selection selection, BiPredicate<Queue, Browsed> change) {
+    Set<MessageId> ids = selection.ids();
+    Place last = selection.last();
     long[] moved = {0};
     long[] skipped = {0};
+    @Nullable MessageId[] stoppedAt = {null};
     walk(
         queue,
-        places == null ? Place.FIRST : Collections.min(places),
+        selection.most() == 0 ? Place.LAST : selection.first(),
         (source, next) -> {
-          if ((places == null || places.contains(next.place()))
+          MessageId id = idOf(source, next);
+          if ((ids == null || ids.contains(id))
               && (selection.diedIn() == null || selection.diedIn().equals(next.diedIn()))) {
-            requireDiskSpace();
-            (mover.test(source, next) ? moved : skipped)[0]++;
+            (change.test(source, next) ? moved : skipped)[0]++;
           }
-          return moved[0] < selection.most() && next.place().compareTo(last) < 0;
+          stoppedAt[0] = moved[0] < selection.most() ? null : id;
+          return stoppedAt[0] == null && next.place().compareTo(last) < 0;
         });
-    return new Moved(moved[0], skipped[0]);
+    return new Moved(moved[0], skipped[0], stoppedAt[0]);
+  }
+
+  private MessageId idOf(Queue queue, Browsed browsed) {
+    return new MessageId(calls.runStamp + queue.id(), browsed.place());
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.warren.broker.management;
 
+import io.warren.broker.engine.Names;
 import io.warren.broker.engine.VirtualHost;
 import io.warren.broker.engine.queue.Depth;
 import io.warren.broker.engine.queue.Queue;
@@ -16,6 +17,7 @@ public record Totals(
     long exchanges,
     long consumers,
     Depth depth,
+    long parked,
     long received,
     long unroutable,
     Traffic traffic) {
@@ -24,6 +26,7 @@ public record Totals(
     Traffic traffic = new Traffic();
     Depth depth = new Depth(0, 0, 0, 0);
     long consumers = 0;
+    long parked = 0;
     for (VirtualHost host : hosts) {
       traffic.add(host.trafficOfDeletedQueues());
       for (Queue queue : host.queues()) {
@@ -34,6 +37,7 @@ public record Totals(
                 depth.readyBytes() + more.readyBytes(),
                 depth.unacknowledged() + more.unacknowledged(),
                 depth.waiting() + more.waiting());
+        parked += queue.name().equals(Names.PARKED) ? more.ready() : 0;
         consumers += queue.status().consumers();
         traffic.add(queue.traffic());
       }
@@ -43,6 +47,7 @@ public record Totals(
         hosts.stream().mapToLong(host -> host.exchanges().size()).sum(),
         consumers,
         depth,
+        parked,
         hosts.stream().mapToLong(VirtualHost::received).sum(),
         hosts.stream().mapToLong(VirtualHost::unroutable).sum(),
         traffic);

@@ -67,6 +67,7 @@ class AuthorizationTest extends BrokerPerTest {
       ....rmpva. DELETE /api/queues/v/q/contents
       ....rmpva. POST /api/queues/v/q/get {'count':1,'ackmode':'ack_requeue_true'}
       ....rmpva. GET /api/queues/v/q/messages
+      ....rmpva. POST /api/queues/v/q/discard {'ids':[]}
       .....mpva. POST /api/queues/v/q/move {'destination':'q2'}
       .....mpva. POST /api/queues/v/q/replay
       ..c..mpva. PUT /api/queues/v/q/pause

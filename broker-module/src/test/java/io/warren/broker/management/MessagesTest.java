@@ -8,7 +8,8 @@ import com.rabbitmq.client.AMQP.BasicProperties;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import io.warren.broker.Broker;
-import io.warren.broker.engine.QueueTools.Browsed;
+import io.warren.broker.engine.queue.Place;
+import io.warren.broker.management.Messages.Shown;
 import io.warren.broker.settings.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,6 +28,25 @@ class MessagesTest extends BrokerPerTest {
 
   private void rejectAll(String queue) {
     api.ok("POST " + QUEUES + queue + "/get", "{'count':100,'ackmode':'reject_requeue_false'}");
+  }
+
+  @Test
+  void anIdNamesOneMessageOfOneQueue() {
+    api.declare("a", "{}");
+    api.declare("b", "{}");
+    api.publish("a", "1", "2", "3");
+    api.publish("b", "1");
+    String id = api.get(QUEUES + "a/messages").get(0).get("id").asText();
+    String chosen = "{'ids':['" + id + "']}";
+
+    assertThat(api.get(QUEUES + "a/messages?after=" + id).findValuesAsText("payload"))
+        .containsExactly("2", "3");
+    assertThat(api.ok("POST " + QUEUES + "b/discard", chosen))
+        .isEqualTo(Api.json("{'discarded':0}"));
+    assertThat(api.ok("POST " + QUEUES + "a/discard", chosen))
+        .isEqualTo(Api.json("{'discarded':1}"));
+    assertThat(api.send("POST " + QUEUES + "a/discard", "{}").refused(400)).contains("ids");
+    assertThat(api.browse("a")).containsExactly("2", "3");
   }
 
   @Test
@@ -193,19 +213,19 @@ class MessagesTest extends BrokerPerTest {
       channel.close();
 
       Messages messages = first.management().messages(Management.OPERATOR, "/");
-      List<Browsed> all = messages.browse("from", 0, 10_000);
-      assertThat(all).hasSize(6000).extracting(Browsed::place).isSorted();
-      List<Browsed> chosen = all.stream().filter(each -> random.nextBoolean()).toList();
+      List<Shown> all = messages.browse("from", Place.FIRST, 0, 10_000);
+      assertThat(all).hasSize(6000).extracting(each -> each.id().place()).isSorted();
+      List<Shown> chosen = all.stream().filter(each -> random.nextBoolean()).toList();
       messages.move(
           "from",
           "to",
           new Selection(
-              6000, chosen.stream().map(Browsed::place).collect(Collectors.toSet()), null));
+              6000, chosen.stream().map(Shown::id).collect(Collectors.toSet()), null, Place.FIRST));
 
       go = bodies(chosen);
       stay = new ArrayList<>(bodies(all));
       stay.removeAll(Set.copyOf(go));
-      assertThat(bodies(messages.browse("from", 0, 10_000))).isEqualTo(stay);
+      assertThat(bodies(messages.browse("from", Place.FIRST, 0, 10_000))).isEqualTo(stay);
       assertThat(
               new String(connection.createChannel().basicGet("from", true).getBody(), UTF_8)
                   .strip())
@@ -214,12 +234,14 @@ class MessagesTest extends BrokerPerTest {
     try (Broker second = Broker.start(small)) {
       Messages messages = second.management().messages(Management.OPERATOR, "/");
 
-      assertThat(bodies(messages.browse("from", 0, 10_000))).isEqualTo(stay);
-      assertThat(bodies(messages.browse("to", 0, 10_000))).isEqualTo(go);
+      assertThat(bodies(messages.browse("from", Place.FIRST, 0, 10_000))).isEqualTo(stay);
+      assertThat(bodies(messages.browse("to", Place.FIRST, 0, 10_000))).isEqualTo(go);
     }
   }
 
-  private static List<String> bodies(List<Browsed> messages) {
-    return messages.stream().map(each -> new String(each.message().body(), UTF_8).strip()).toList();
+  private static List<String> bodies(List<Shown> messages) {
+    return messages.stream()
+        .map(each -> new String(each.browsed().message().body(), UTF_8).strip())
+        .toList();
   }
 }

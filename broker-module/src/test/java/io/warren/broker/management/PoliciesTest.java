@@ -88,8 +88,8 @@ class PoliciesTest extends BrokerPerTest {
 
     policy("catch", 0, "'alternate-exchange':'amq.fanout'");
 
-    assertThat(api.ok("POST /api/exchanges/%2F/work/route", "{'routing_key':'k'}"))
-        .isEqualTo(Api.json("{'queues':['rest']}"));
+    assertThat(api.ok("POST /api/exchanges/%2F/work/route", "{'routing_key':'k'}").get("queues"))
+        .isEqualTo(Api.json("['rest']"));
   }
 
   @Test

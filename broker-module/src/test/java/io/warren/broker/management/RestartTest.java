@@ -10,6 +10,7 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.MessageProperties;
 import io.warren.broker.Broker;
 import io.warren.broker.StartupException;
+import io.warren.broker.engine.queue.Place;
 import io.warren.broker.settings.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -161,8 +162,12 @@ class RestartTest {
   }
 
   private static List<Integer> numbers(Broker broker, String queue) {
-    return broker.management().messages(Management.OPERATOR, "/").browse(queue, 0, 10_000).stream()
-        .map(each -> ByteBuffer.wrap(each.message().body()).getInt())
+    return broker
+        .management()
+        .messages(Management.OPERATOR, "/")
+        .browse(queue, Place.FIRST, 0, 10_000)
+        .stream()
+        .map(each -> ByteBuffer.wrap(each.browsed().message().body()).getInt())
         .toList();
   }
 

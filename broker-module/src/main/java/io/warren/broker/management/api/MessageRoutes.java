@@ -5,8 +5,10 @@ import static io.warren.broker.management.api.RoutingRoutes.EXCHANGE;
 import static io.warren.broker.security.Role.MANAGEMENT;
 import static java.util.stream.Collectors.toSet;
 
+import io.warren.broker.engine.QueueTools.Hop;
 import io.warren.broker.engine.queue.Place;
 import io.warren.broker.management.Management;
+import io.warren.broker.management.MessageId;
 import io.warren.broker.management.Messages;
 import io.warren.broker.management.Messages.Disposal;
 import io.warren.broker.management.Messages.Moved;
@@ -38,6 +40,7 @@ record MessageRoutes(Management management) {
     routes.get(QUEUE + "/messages", MANAGEMENT, this::browse);
     routes.add("POST " + QUEUE + "/move", MANAGEMENT, this::move);
     routes.add("POST " + QUEUE + "/replay", MANAGEMENT, this::replay);
+    routes.add("POST " + QUEUE + "/discard", MANAGEMENT, this::discard);
     routes.add("DELETE " + QUEUE + "/contents", MANAGEMENT, this::purge);
     routes.act(
         "PUT " + QUEUE + "/pause", MANAGEMENT, r -> messages(r).pause(r.path("queue"), true));
@@ -62,7 +65,18 @@ record MessageRoutes(Management management) {
             json.shortText("routing_key", ""),
             MessageProperties.NONE.with(Property.HEADERS, json.table("headers")),
             new byte[0]);
-    return Response.json(Fields.of("queues", messages(request).route(message)));
+    List<Hop> hops = messages(request).route(message);
+    return Response.json(
+        Fields.of(
+                "queues",
+                hops.stream().filter(Hop::toQueue).map(Hop::destination).distinct().toList())
+            .and("hops", hops.stream().map(MessageRoutes::json).toList()));
+  }
+
+  private static Fields json(Hop hop) {
+    return Fields.of("source", hop.source())
+        .and("destination", hop.destination())
+        .and("destination_type", hop.toQueue() ? "queue" : "exchange");
   }
 
   private Response get(Request request) {
@@ -98,16 +112,17 @@ record MessageRoutes(Management management) {
     return messages(request)
         .browse(
             request.path("queue"),
+            start(query),
             query.number("offset", 0, Long.MAX_VALUE, 0),
             query.number("count", 1, Long.MAX_VALUE, 20))
         .stream()
         .map(
             each ->
                 format
-                    .write(each.message())
-                    .and("id", each.place().toString())
-                    .and("redelivered", each.redelivered())
-                    .and("failures", each.failures()))
+                    .write(each.browsed().message())
+                    .and("id", each.id().toString())
+                    .and("redelivered", each.browsed().redelivered())
+                    .and("failures", each.browsed().failures()))
         .toList();
   }
 
@@ -123,17 +138,37 @@ record MessageRoutes(Management management) {
         "replayed", messages(request).replay(request.path("queue"), selection(request.json())));
   }
 
+  /** Without ids it would be a purge, which has a path of its own. */
+  private Response discard(Request request) {
+    JsonObject json = request.json();
+    json.allowOnly(List.of("ids"));
+    if (!json.has("ids")) {
+      throw json.expected("ids", "the ids of browsed messages");
+    }
+    return Response.json(
+        Fields.of("discarded", messages(request).discard(request.path("queue"), selection(json))));
+  }
+
+  private static Place start(JsonObject options) {
+    return options.has("after")
+        ? MessageId.parse(options.text("after")).place().next()
+        : Place.FIRST;
+  }
+
   /** A misspelt field is refused, as ignoring it would choose every message. */
   private static Selection selection(JsonObject json) {
-    json.allowOnly(List.of("destination", "count", "ids", "queue"));
+    json.allowOnly(List.of("destination", "count", "ids", "queue", "after"));
     return new Selection(
         json.number("count", 0, Long.MAX_VALUE, Long.MAX_VALUE),
-        json.has("ids") ? json.words("ids").stream().map(Place::parse).collect(toSet()) : null,
-        json.has("queue") ? json.name("queue") : null);
+        json.has("ids") ? json.words("ids").stream().map(MessageId::parse).collect(toSet()) : null,
+        json.has("queue") ? json.name("queue") : null,
+        start(json));
   }
 
   private static Response outcome(String verb, Moved moved) {
-    return Response.json(Fields.of(verb, moved.moved()).and("skipped", moved.skipped()));
+    Fields outcome = Fields.of(verb, moved.moved()).and("skipped", moved.skipped());
+    return Response.json(
+        moved.last() == null ? outcome : outcome.and("last", moved.last().toString()));
   }
 
   private Response purge(Request request) {

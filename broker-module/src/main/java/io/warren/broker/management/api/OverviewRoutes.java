@@ -73,7 +73,10 @@ record OverviewRoutes(Management management, Rates rates) {
                     .map(type -> Fields.of("name", type).and("enabled", true))
                     .toList())
             .and("message_stats", Figures.stats(rates, subject, totals))
-            .and("queue_totals", Figures.depth(rates, subject, totals.depth()))
+            .and(
+                "queue_totals",
+                Figures.depth(rates, subject, totals.depth())
+                    .and("messages_parked", totals.parked()))
             .and(
                 "object_totals",
                 Fields.of("connections", connections.size())
