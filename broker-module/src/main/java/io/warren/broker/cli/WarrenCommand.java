@@ -16,7 +16,20 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = WarrenCommand.class,
-    subcommands = {ServeCommand.class})
+    subcommands = {
+      ServeCommand.class,
+      StatusCommand.class,
+      QueuesCommand.class,
+      PublishCommand.class,
+      GetCommand.class,
+      PurgeCommand.class,
+      ReplayCommand.class,
+      TransactionsCommand.class,
+      UsersCommand.class,
+      ExportCommand.class,
+      ImportCommand.class,
+      BackupCommand.class
+    })
 public final class WarrenCommand implements CommandLine.IVersionProvider {
   private static final String LOG_FORMAT = "java.util.logging.SimpleFormatter.format";
 
@@ -37,6 +50,10 @@ public final class WarrenCommand implements CommandLine.IVersionProvider {
     if (failure instanceof SettingException || failure instanceof StartupException) {
       command.getErr().println(failure.getMessage());
       return failure instanceof SettingException ? ExitCode.USAGE : ExitCode.SOFTWARE;
+    }
+    if (failure instanceof Exit.Failure refusal) {
+      Terminal.remark(String.valueOf(refusal.getMessage()));
+      return refusal.exit.code;
     }
     throw failure;
   }

@@ -14,6 +14,9 @@ final class Spelling {
   private static final Pattern LAUNCHER =
       Pattern.compile("WARREN[._](HOME|VERSION|OPTS|JAVA[._-]OPTS)", Pattern.CASE_INSENSITIVE);
 
+  /** What the operator's commands read, often in the shell that also starts the broker. */
+  private static final Pattern CLIENT = Pattern.compile("WARREN_(URL|USER|PASSWORD)");
+
   /** What Kubernetes injects for every service whose name starts with "warren". */
   private static final Pattern SERVICE_LINK =
       Pattern.compile("WARREN_(\\w+_)?(SERVICE_(HOST|PORT\\w*)|PORT_\\d+_(TCP|UDP|SCTP)\\w*)");
@@ -28,6 +31,7 @@ final class Spelling {
   static boolean isOurs(String name, String value, String prefix) {
     return name.regionMatches(true, 0, prefix, 0, prefix.length())
         && !LAUNCHER.matcher(name).matches()
+        && !CLIENT.matcher(name).matches()
         && !SERVICE_LINK.matcher(name).matches()
         && !SERVICE_ADDRESS.matcher(name + "=" + value).matches();
   }

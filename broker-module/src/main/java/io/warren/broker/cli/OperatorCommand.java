@@ -1,0 +1,53 @@
+package io.warren.broker.cli;
+
+import static picocli.CommandLine.ScopeType.INHERIT;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that asks a running broker's management API, and holds no broker logic itself. */
+@Command(abbreviateSynopsis = true, sortOptions = false)
+abstract class OperatorCommand implements Callable<Integer> {
+  @Option(names = "--json", scope = INHERIT, description = "Prints JSON, for scripts.")
+  boolean json;
+
+  @Mixin BrokerOptions broker = new BrokerOptions();
+
+  private @Nullable ApiClient api;
+
+  /** Throws {@link Exit.Failure} unless all went well. */
+  abstract void run();
+
+  @Override
+  public final Integer call() {
+    run();
+    return Exit.OK.code;
+  }
+
+  /** How long an answer may take unless the operator says otherwise. Zero is for ever. */
+  Duration patience() {
+    return Duration.ofMinutes(1);
+  }
+
+  final ApiClient api() {
+    if (api == null) {
+      api = broker.connect(patience());
+    }
+    return api;
+  }
+
+  /** Prints the outcome in the form that was asked for. */
+  final void report(JsonNode forScripts, Supplier<Object> forPeople) {
+    Terminal.print(json ? JsonText.compact(forScripts) : forPeople.get().toString());
+  }
+
+  final void report(JsonNode forScripts, String sentence) {
+    report(forScripts, () -> Terminal.visible(sentence));
+  }
+}
