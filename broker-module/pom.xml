@@ -129,4 +129,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Tests the console too, which needs chromium and chromedriver on the PATH. -->
+    <profile>
+      <id>browser</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <test.browser>true</test.browser>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
