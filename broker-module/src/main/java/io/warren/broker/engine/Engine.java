@@ -190,6 +190,17 @@ public final class Engine implements Gateway, Closeable {
         });
   }
 
+  /** Evicts the clients whose users may no longer enter their virtual hosts. */
+  public void evictUnwelcome(String reason) {
+    guard.run(
+        () ->
+            virtualHosts.values().stream()
+                .flatMap(host -> host.clients.stream())
+                .filter(client -> !client.access.mayEnter(client.host.name()))
+                .toList()
+                .forEach(client -> client.evict(CONNECTION_FORCED.because(reason))));
+  }
+
   /** Applies the policies to everything that exists, and to what is declared later. */
   public void applyPolicies(Policies replacement) {
     guard.run(

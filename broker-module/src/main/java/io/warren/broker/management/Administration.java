@@ -20,12 +20,10 @@ import org.jspecify.annotations.Nullable;
 public final class Administration {
   private final EngineCalls calls;
   private final Registry registry;
-  private final Clients clients;
 
-  Administration(EngineCalls calls, Registry registry, Clients clients) {
+  Administration(EngineCalls calls, Registry registry) {
     this.calls = calls;
     this.registry = registry;
-    this.clients = clients;
   }
 
   public List<User> users() {
@@ -50,7 +48,6 @@ public final class Administration {
 
   public void deleteUser(String name) {
     calls.run(() -> registry.deleteUser(name));
-    clients.close(each -> each.user().equals(name), "user '" + name + "' was deleted");
   }
 
   public List<Grant> grants() {
@@ -75,17 +72,14 @@ public final class Administration {
                     ? "no user '" + grant.user() + "'"
                     : "no vhost '" + grant.virtualHost() + "'");
           }
-          registry.grant(grant.user(), grant.virtualHost(), grant.permissions());
+          registry.grant(List.of(grant));
           return !user.permissions().containsKey(grant.virtualHost());
         });
   }
 
   public void deleteGrant(String user, String virtualHost) {
     Grant grant = grant(user, virtualHost);
-    calls.run(() -> registry.grant(grant.user(), grant.virtualHost(), null));
-    clients.close(
-        each -> each.user().equals(user) && each.virtualHost().equals(virtualHost),
-        "the user's permissions were withdrawn");
+    calls.run(() -> registry.revoke(grant.user(), grant.virtualHost()));
   }
 
   /** The named virtual host, or with no name all that the user may enter. */
@@ -107,7 +101,7 @@ public final class Administration {
         () -> {
           boolean created = registry.defineHost(definition);
           if (created && registry.users.find(creator) != null) {
-            registry.grant(creator, definition.name(), Permissions.ALL);
+            registry.grant(List.of(new Grant(creator, definition.name(), Permissions.ALL)));
           }
           return created;
         });

@@ -131,9 +131,7 @@ final class DefinitionsTransfer {
   private void apply(Definitions definitions) {
     definitions.virtualHosts().forEach(registry::defineHost);
     definitions.users().forEach(registry::defineUser);
-    definitions
-        .grants()
-        .forEach(each -> registry.grant(each.user(), each.virtualHost(), each.permissions()));
+    registry.grant(definitions.grants());
     Map<String, List<Policy>> policies = byHost(definitions.policies());
     policies.forEach(registry::putPolicies);
     declare(definitions.exchanges(), Topology::declareExchange);

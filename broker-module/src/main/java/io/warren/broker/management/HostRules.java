@@ -21,6 +21,12 @@ record HostRules(VirtualHostDefinition definition, List<Policy> policies) {
             .toList();
   }
 
+  /** If so, the engine need not go over every queue again. */
+  boolean imposesTheSameAs(HostRules other) {
+    return policies.equals(other.policies)
+        && definition.prefersQuorumQueues() == other.definition.prefersQuorumQueues();
+  }
+
   HostRules with(List<Policy> added) {
     Map<String, Policy> byName = new HashMap<>();
     Stream.concat(policies.stream(), added.stream()).forEach(each -> byName.put(each.name(), each));

@@ -69,7 +69,7 @@ public final class Management {
   }
 
   public Administration administration() {
-    return new Administration(calls, registry, clients);
+    return new Administration(calls, registry);
   }
 
   public Clients clients() {

@@ -14,11 +14,12 @@ import io.warren.broker.message.FieldTable;
 import io.warren.broker.security.Permissions;
 import io.warren.broker.security.User;
 import io.warren.broker.security.Users;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
 /**
  * Keeps users and the rules of virtual hosts in the engine's catalog, and in force. Each is one
@@ -91,8 +92,22 @@ final class Registry {
             : new User(user.name(), user.password(), user.tags(), old.permissions()));
   }
 
-  void grant(String user, String virtualHost, @Nullable Permissions permissions) {
-    store(user(user).withPermissions(virtualHost, permissions));
+  /** Writes each user once, however many virtual hosts they are let into. */
+  void grant(List<Grant> grants) {
+    grants.stream()
+        .collect(Collectors.groupingBy(Grant::user))
+        .forEach(
+            (name, own) -> {
+              User user = user(name);
+              Map<String, Permissions> permissions = new HashMap<>(user.permissions());
+              own.forEach(grant -> permissions.put(grant.virtualHost(), grant.permissions()));
+              store(new User(name, user.password(), user.tags(), permissions));
+            });
+  }
+
+  void revoke(String user, String virtualHost) {
+    store(user(user).withPermissions(virtualHost, null));
+    engine.evictUnwelcome("the permissions of user '" + user + "' were withdrawn");
   }
 
   private void store(User user) {
@@ -105,6 +120,7 @@ final class Registry {
   void deleteUser(String name) {
     catalog.remove(USERS, user(name).name());
     users.remove(name);
+    engine.evictUnwelcome("user '" + name + "' was deleted");
   }
 
   /** Creates the virtual host if need be, and says whether it did. */
@@ -120,12 +136,16 @@ final class Registry {
 
   void changeHost(String name, UnaryOperator<HostRules> change) {
     HostRules changed = change.apply(rules.of(name));
+    boolean matters = !changed.imposesTheSameAs(rules.of(name));
     List<Fields> policies = changed.policies().stream().map(DefinitionJson::write).toList();
     catalog.put(
         HOSTS,
         name,
         FieldTable.of(DefinitionJson.write(changed.definition()).and("policies", policies)));
-    enforce(rules.with(name, changed));
+    rules = rules.with(name, changed);
+    if (matters) {
+      engine.applyPolicies(rules);
+    }
   }
 
   void deleteHost(String name) {
@@ -136,13 +156,9 @@ final class Registry {
   private void forgetHost(String name) {
     users.list().stream()
         .filter(user -> user.permissions().containsKey(name))
-        .forEach(user -> grant(user.name(), name, null));
+        .forEach(user -> revoke(user.name(), name));
     catalog.remove(HOSTS, name);
-    enforce(rules.with(name, null));
-  }
-
-  private void enforce(Rules changed) {
-    rules = changed;
-    engine.applyPolicies(changed);
+    rules = rules.with(name, null);
+    engine.applyPolicies(rules);
   }
 }

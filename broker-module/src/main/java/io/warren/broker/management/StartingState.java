@@ -2,6 +2,7 @@ package io.warren.broker.management;
 
 import io.warren.broker.management.definitions.Definitions;
 import io.warren.broker.management.definitions.DefinitionsReader;
+import io.warren.broker.management.definitions.Grant;
 import io.warren.broker.message.FieldTable;
 import io.warren.broker.security.PasswordHash;
 import io.warren.broker.security.Permissions;
@@ -69,7 +70,7 @@ final class StartingState {
         && user != null
         && user.has(Role.ADMINISTRATOR)
         && !user.permissions().containsKey(host)) {
-      registry.grant(user.name(), host, Permissions.ALL);
+      registry.grant(List.of(new Grant(user.name(), host, Permissions.ALL)));
     }
     if (hostIsNew) {
       registry.changeHost(host, same -> same);

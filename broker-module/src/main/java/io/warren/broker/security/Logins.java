@@ -4,6 +4,7 @@ import static io.warren.broker.error.ReplyCode.ACCESS_REFUSED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.warren.broker.session.Access;
+import java.lang.System.Logger.Level;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * that guessing in parallel gains nothing.
  */
 public final class Logins implements Authenticator {
+  private static final System.Logger LOG = System.getLogger(Logins.class.getName());
   private static final int REMEMBERED_VERDICTS = 4096;
   private static final int MAX_NAME_LENGTH = 255;
 
@@ -58,7 +60,7 @@ public final class Logins implements Authenticator {
     if (user.length() > MAX_NAME_LENGTH) {
       return refuseCredentials();
     }
-    return verdict(new Guesser(networkOf(peer), user), password)
+    return verdict(user, password, peer)
         .thenCompose(right -> right ? admit(user) : refuseCredentials());
   }
 
@@ -72,7 +74,9 @@ public final class Logins implements Authenticator {
         : admit(user);
   }
 
-  private synchronized CompletionStage<Boolean> verdict(Guesser guesser, String password) {
+  private synchronized CompletionStage<Boolean> verdict(
+      String user, String password, InetAddress peer) {
+    Guesser guesser = new Guesser(networkOf(peer), user);
     long delay = Math.max(byUser.delay(guesser), byNetwork.delay(guesser.network()));
     if (delay > 0) {
       long seconds = TimeUnit.NANOSECONDS.toSeconds(delay - 1) + 1;
@@ -91,17 +95,22 @@ public final class Logins implements Authenticator {
       }
       byUser.charge(guesser);
       byNetwork.charge(guesser.network());
-      verdict = verdict.thenApply(right -> refundIf(right, guesser));
+      verdict = verdict.thenApply(right -> settle(right, guesser, peer));
       verdicts.put(fingerprint, verdict);
     }
     // The password may have been changed while the old one was being checked.
     return verdict.thenApply(right -> right && stored.equals(storedHash(guesser.user())));
   }
 
-  private synchronized boolean refundIf(boolean right, Guesser guesser) {
+  private synchronized boolean settle(boolean right, Guesser guesser, InetAddress peer) {
     if (right) {
       byUser.refund(guesser);
       byNetwork.refund(guesser.network());
+    } else {
+      // An unknown name may be a password that was typed in the wrong place.
+      String who =
+          users.find(guesser.user()) == null ? "an unknown user" : "'" + guesser.user() + "'";
+      LOG.log(Level.WARNING, "Failed login from " + peer.getHostAddress() + " as " + who);
     }
     return right;
   }

@@ -2,12 +2,17 @@ package io.warren.broker.management;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.warren.broker.Broker;
+import io.warren.broker.message.Message;
+import io.warren.broker.message.MessageProperties;
 import io.warren.broker.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -170,6 +175,37 @@ class HttpGuardsTest {
   })
   void namesWhatIsWrongWithARequestLine(String line, int expected) throws IOException {
     assertThat(status(line + " HTTP/1.1\r\n" + HOST + LOGIN + END)).isEqualTo(expected);
+  }
+
+  @Test
+  void aBodyOfVeryManySmallValuesIsRefused() {
+    String body = "{'arguments':{'a':[" + "[],".repeat(60_000) + "[]]}}";
+
+    assertThat(Api.guest(BROKER).send("PUT /api/queues/%2F/wide", body).refused(400))
+        .contains("100000 tokens");
+  }
+
+  @Test
+  void clientsThatDoNotReadCannotFillTheHeap() throws IOException {
+    Api api = Api.guest(BROKER);
+    Api other = api.addUser("other", "management");
+    api.declare("large", "{}");
+    BROKER
+        .management()
+        .messages(Management.OPERATOR, "/")
+        .publish(new Message("", "large", MessageProperties.NONE, new byte[13 << 20]));
+    String browse =
+        "GET /api/queues/%2F/large/messages?encoding=base64 HTTP/1.1\r\n" + HOST + LOGIN + END;
+
+    try (Socket first = send(browse);
+        Socket second = send(browse)) {
+      assertThat(List.of(status(first), status(second))).containsOnly(200);
+      assertThat(status(browse)).isEqualTo(503);
+      other.get("/api/whoami");
+    }
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> api.send("GET /api/whoami", "").status() == 200);
   }
 
   @Test

@@ -79,7 +79,7 @@ record QueueRoutes(Management management, Rates rates) {
         .and("state", "running")
         .and("exclusive", queue.definition().exclusive())
         .and("consumers", queue.consumers())
-        .and("policy", policy == null ? null : policy.name())
+        .andIfPresent("policy", policy == null ? null : policy.name())
         .and("effective_policy_definition", policy == null ? Map.of() : policy.definition())
         .and("effective_arguments", effectiveArguments(queue, policy))
         .and("paused", queue.paused())

@@ -100,7 +100,7 @@ record RoutingRoutes(Management management) {
     FieldTable own = exchange.definition().arguments();
     return DefinitionJson.write(exchange.definition())
         .and("vhost", exchange.virtualHost())
-        .and("policy", policy == null ? null : policy.name())
+        .andIfPresent("policy", policy == null ? null : policy.name())
         .and("effective_arguments", policy == null ? own : policy.exchangeArguments().withAll(own))
         .and("messages_delayed", exchange.delayed());
   }

@@ -51,7 +51,7 @@ public final class DefinitionsReader {
    * @throws IllegalArgumentException naming everything that is wrong with it
    */
   public static Definitions read(byte[] text, @Nullable String onlyHost) {
-    return new DefinitionsReader(Json.parse(text), onlyHost).read();
+    return new DefinitionsReader(Json.parseFile(text), onlyHost).read();
   }
 
   private Definitions read() {

@@ -17,8 +17,9 @@ sealed interface Admission {
 
   record Refused(Response response) implements Admission {}
 
-  /** The handler takes the body. */
-  record Admitted(int maxBodyBytes, Function<byte[], Response> handler) implements Admission {}
+  /** The handler takes the body. The user is empty if no login was needed. */
+  record Admitted(String user, int maxBodyBytes, Function<byte[], Response> handler)
+      implements Admission {}
 
   static CompletionStage<Admission> decide(
       HttpRequest head, InetAddress peer, List<Route> routes, Guards guards) {
@@ -42,6 +43,7 @@ sealed interface Admission {
         Function<@Nullable Caller, Admission> admit =
             caller ->
                 new Admitted(
+                    caller == null ? "" : caller.user().name(),
                     route.maxBodyBytes(),
                     body ->
                         route

@@ -150,11 +150,12 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     HttpRequest head = request.head();
     byte[] body = request.body().toByteArray();
     server
-        .work(() -> admitted.handler().apply(body))
+        .work(admitted.user(), () -> admitted.handler().apply(body))
         .thenAcceptAsync(
             response -> {
               server.release(body.length);
-              respond(context, head, response);
+              respond(context, head, response)
+                  .addListener(done -> server.sent(admitted.user(), response));
             },
             context.executor());
   }
@@ -163,11 +164,12 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     return Response.error(413, "the body may have at most " + admitted.maxBodyBytes() + " bytes");
   }
 
-  private void respond(ChannelHandlerContext context, HttpRequest head, Response response) {
+  private ChannelFuture respond(
+      ChannelHandlerContext context, HttpRequest head, Response response) {
     dropBody();
     closeAfter(context, TRANSFER_SECONDS);
     boolean keepAlive = HttpUtil.isKeepAlive(head);
-    write(context, head, response, keepAlive)
+    return write(context, head, response, keepAlive)
         .addListener(
             written -> {
               if (keepAlive && written.isSuccess()) {

@@ -7,8 +7,10 @@ import io.netty.handler.stream.ChunkedWriteHandler;
 import io.warren.broker.security.Tls;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +23,16 @@ public final class HttpServer {
   private static final int CHUNK_BYTES = 64 * 1024;
 
   /** What the bodies of other requests may hold before a large one is turned away. */
-  private static final long MAX_OTHER_BODY_BYTES = 32 << 20;
+  private static final long MAX_OTHER_BODY_BYTES = 8 << 20;
+
+  /** What answers that one user has yet to read may hold before their requests are turned away. */
+  private static final long MAX_UNSENT_BYTES = 32 << 20;
 
   private final Supplier<Routes> table;
   private final Guards guards;
   private final Executor workers;
   private @Nullable List<Route> routes;
+  private final Map<String, Long> unsentBytes = new ConcurrentHashMap<>();
   private int connections;
   private long bodyBytes;
 
@@ -63,10 +69,32 @@ public final class HttpServer {
     return Admission.decide(head, peer, routes, guards);
   }
 
-  CompletionStage<Response> work(Supplier<Response> handler) {
+  /** Runs a handler. Its answer counts against a limit until it is reported as {@link #sent}. */
+  CompletionStage<Response> work(String user, Supplier<Response> handler) {
     return CompletableFuture.completedStage(handler)
-        .thenApplyAsync(Supplier::get, workers)
-        .exceptionally(Response::failure);
+        .thenApplyAsync(same -> runIfThereIsRoom(user, handler), workers)
+        .handle(
+            (response, thrown) -> {
+              Response answer = response != null ? response : Response.failure(thrown);
+              countUnsent(user, answer.body().length);
+              return answer;
+            });
+  }
+
+  /** Asks first, because the answer to a get that has consumed messages must not be dropped. */
+  private Response runIfThereIsRoom(String user, Supplier<Response> handler) {
+    return unsentBytes.getOrDefault(user, 0L) > MAX_UNSENT_BYTES
+        ? Response.error(503, "this user's clients have yet to read large answers")
+        : handler.get();
+  }
+
+  void sent(String user, Response response) {
+    countUnsent(user, -response.body().length);
+  }
+
+  private void countUnsent(String user, long change) {
+    unsentBytes.merge(user, change, Long::sum);
+    unsentBytes.remove(user, 0L);
   }
 
   /** Accounts for more of a body, unless it is large and others already hold too much. */

@@ -21,6 +21,10 @@ public final class Fields extends LinkedHashMap<String, @Nullable Object> {
     return this;
   }
 
+  public Fields andIfPresent(String name, @Nullable Object value) {
+    return value == null ? this : and(name, value);
+  }
+
   public Fields andAll(Fields more) {
     putAll(more);
     return this;

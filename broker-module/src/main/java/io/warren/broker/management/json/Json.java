@@ -17,23 +17,28 @@ import java.util.Map;
 /** Turns bytes into maps, lists and scalars, and back. */
 public final class Json {
   private static final int MAX_NESTING = 64;
-  private static final int MAX_TOKENS = 4_000_000;
 
-  private static final ObjectMapper MAPPER =
-      new ObjectMapper(
-          JsonFactory.builder()
-              .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-              // A buffer left in an application server's thread would pin our class loader.
-              .recyclerPool(JsonRecyclerPools.nonRecyclingPool())
-              .streamReadConstraints(
-                  StreamReadConstraints.builder()
-                      .maxNestingDepth(MAX_NESTING)
-                      .maxTokenCount(MAX_TOKENS)
-                      .maxStringLength(Integer.MAX_VALUE)
-                      .build())
-              .build());
+  /** Each token becomes an object, so their number bounds the memory better than bytes do. */
+  private static final JsonFactory REQUESTS = factory(100_000);
+
+  private static final JsonFactory FILES = factory(4_000_000);
+  private static final ObjectMapper MAPPER = new ObjectMapper(FILES);
 
   private Json() {}
+
+  private static JsonFactory factory(int maxTokens) {
+    return JsonFactory.builder()
+        .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+        // A buffer left in an application server's thread would pin our class loader.
+        .recyclerPool(JsonRecyclerPools.nonRecyclingPool())
+        .streamReadConstraints(
+            StreamReadConstraints.builder()
+                .maxNestingDepth(MAX_NESTING)
+                .maxTokenCount(maxTokens)
+                .maxStringLength(Integer.MAX_VALUE)
+                .build())
+        .build();
+  }
 
   /**
    * Reads an object, in any Unicode encoding. No text at all is an empty object.
@@ -42,7 +47,16 @@ public final class Json {
    *     may hold a password
    */
   public static JsonObject parse(byte[] text) {
-    try (JsonParser parser = MAPPER.createParser(text)) {
+    return parse(REQUESTS, text);
+  }
+
+  /** Like {@link #parse(byte[])}, with room for a large broker's definitions. */
+  public static JsonObject parseFile(byte[] text) {
+    return parse(FILES, text);
+  }
+
+  private static JsonObject parse(JsonFactory factory, byte[] text) {
+    try (JsonParser parser = factory.createParser(text)) {
       if (parser.nextToken() == null) {
         return new JsonObject("", Map.of());
       }
@@ -56,7 +70,7 @@ public final class Json {
     } catch (StreamConstraintsException e) {
       throw new IllegalArgumentException(
           "the JSON nests deeper than %d levels, has over %d tokens, or has a huge name or number"
-              .formatted(MAX_NESTING, MAX_TOKENS));
+              .formatted(MAX_NESTING, factory.streamReadConstraints().getMaxTokenCount()));
     } catch (JsonProcessingException e) {
       throw notJson(fault(e), e.getLocation());
     } catch (IOException e) {

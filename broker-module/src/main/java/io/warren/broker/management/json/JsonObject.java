@@ -129,7 +129,7 @@ public final class JsonObject {
     if (!has(name)) {
       return absent;
     }
-    String digits = String.valueOf(fields.get(name));
+    String digits = String.valueOf(fields.get(name)).replaceFirst("\\.0$", "");
     if (!digits.matches("-?\\d{1,18}")
         || Long.parseLong(digits) < min
         || Long.parseLong(digits) > max) {
