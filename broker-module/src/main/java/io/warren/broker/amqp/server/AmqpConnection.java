@@ -58,7 +58,7 @@ final class AmqpConnection {
     this.server = server;
     this.socket = socket;
     this.channels = new Channels(server, this);
-    this.inbox = new Inbox(socket, this, server.inbound(), channels);
+    this.inbox = new Inbox(socket, this, server, channels);
     this.outbox = new Outbox(socket, this, server.outbound());
     this.handshake = new Handshake(server, this, socket, tls, outbox.writer());
     this.heartbeats = new Heartbeats(socket.eventLoop(), inbox, outbox);

@@ -42,6 +42,7 @@ public final class AmqpServer implements Connections {
   private final InboundBudget inbound;
   private final OutboundBudget outbound;
   private final BlockedPublishers blocked;
+  private final TimeSlices slices;
 
   /** One arena, for one thread, that grows by 4 MiB (8 KiB pages, order 9). */
   private final ByteBufAllocator allocator =
@@ -65,6 +66,7 @@ public final class AmqpServer implements Connections {
     this.inbound = new InboundBudget(loop, limits);
     this.outbound = new OutboundBudget(loop, limits);
     this.blocked = new BlockedPublishers(gateway);
+    this.slices = new TimeSlices(loop);
     gateway.stopped().whenComplete((ignored, failure) -> loop.execute(() -> abort(failure)));
   }
 
@@ -189,6 +191,10 @@ public final class AmqpServer implements Connections {
 
   ByteBuf readBuffer() {
     return readBuffer;
+  }
+
+  TimeSlices slices() {
+    return slices;
   }
 
   Limits limits() {

@@ -3,7 +3,6 @@ package io.warren.broker.amqp.server;
 import io.warren.broker.session.Gateway;
 import io.warren.broker.session.Pressure;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 
 /** The connections whose next publish waits for the disk. They go on in the order they stopped. */
@@ -20,6 +19,10 @@ final class BlockedPublishers {
   boolean admit(AmqpConnection connection) {
     Pressure pressure = gateway.pressure();
     if (pressure == Pressure.NONE) {
+      // It keeps its place until it has really published, so that the first cannot starve the rest.
+      if (!waiting.isEmpty()) {
+        waiting.remove(connection);
+      }
       return true;
     }
     waiting.add(connection);
@@ -41,12 +44,15 @@ final class BlockedPublishers {
 
   private void pressureChanged() {
     watching = false;
-    for (AmqpConnection connection : List.copyOf(waiting)) {
-      if (waiting.contains(connection) && admit(connection)) {
-        waiting.remove(connection);
-        connection.tellBlocked(false);
-        connection.resume();
+    Pressure pressure = gateway.pressure();
+    for (AmqpConnection connection : waiting) {
+      connection.tellBlocked(pressure == Pressure.LOW_DISK);
+      if (pressure == Pressure.NONE) {
+        connection.inbox().resume();
       }
+    }
+    if (pressure != Pressure.NONE && !waiting.isEmpty()) {
+      watch();
     }
   }
 }

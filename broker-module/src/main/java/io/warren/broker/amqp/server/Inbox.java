@@ -19,32 +19,26 @@ import java.util.Queue;
 
 /** A socket's input. When a frame has to wait, it keeps the rest and stops reading. */
 final class Inbox extends ChannelInboundHandlerAdapter {
-  /** One read can be seconds of work, if each of its messages goes to a thousand queues. */
-  private static final long TIME_SLICE_NANOS = 2_000_000;
-
-  private static final int METHODS_PER_LOOK_AT_CLOCK = 8;
-
   private final Channel socket;
   private final AmqpConnection connection;
   private final Channels channels;
   private final InboundBudget.Account account;
   private final FrameReader reader;
+  private final TimeSlices slices;
 
   /** Not empty exactly while reading is paused. */
   private final Queue<ByteBuf> kept = new ArrayDeque<>(1);
 
-  private final Countdown nextSlice;
   private long received;
-  private int methodsInSlice;
-  private long sliceStart;
+  private boolean inLine;
 
-  Inbox(Channel socket, AmqpConnection connection, InboundBudget budget, Channels channels) {
+  Inbox(Channel socket, AmqpConnection connection, AmqpServer server, Channels channels) {
     this.socket = socket;
     this.connection = connection;
     this.channels = channels;
-    this.account = budget.new Account(this);
+    this.account = server.inbound().new Account(this);
     this.reader = new FrameReader(channels, Limits.FRAME_MAX_BEFORE_LOGIN, account);
-    this.nextSlice = new Countdown(socket.eventLoop(), this::resume);
+    this.slices = server.slices();
   }
 
   Memory memory() {
@@ -68,19 +62,13 @@ final class Inbox extends ChannelInboundHandlerAdapter {
     return connection.isOpen() && !account.isShort();
   }
 
-  /** Whether one more method may be handled. If not, it is offered again in the next turn. */
+  /** Whether one more method may be handled. If not, it is offered again later. */
   boolean hasTimeLeft() {
-    if (++methodsInSlice % METHODS_PER_LOOK_AT_CLOCK != 0) {
+    if (slices.hasTimeLeft()) {
       return true;
     }
-    long now = System.nanoTime();
-    if (methodsInSlice == METHODS_PER_LOOK_AT_CLOCK) {
-      sliceStart = now;
-    } else if (now - sliceStart > TIME_SLICE_NANOS) {
-      nextSlice.setForNextTurn();
-      return false;
-    }
-    return true;
+    standInLine();
+    return false;
   }
 
   @Override
@@ -98,8 +86,23 @@ final class Inbox extends ChannelInboundHandlerAdapter {
     }
   }
 
-  /** Tries again, because what a frame waited for may have come. */
+  /** Tries again soon, because what a frame waited for may have come. */
   void resume() {
+    if (isPaused()) {
+      standInLine();
+    }
+  }
+
+  private void standInLine() {
+    if (!inLine) {
+      inLine = true;
+      slices.join(this);
+    }
+  }
+
+  /** It is this connection's turn. */
+  void readKept() {
+    inLine = false;
     for (ByteBuf in = kept.peek(); in != null && read(in); in = kept.peek()) {
       account.release(kept.remove().writerIndex());
       socket.config().setAutoRead(kept.isEmpty());
@@ -108,7 +111,7 @@ final class Inbox extends ChannelInboundHandlerAdapter {
 
   /** Handles all of the input, or returns false where it has to wait. */
   private boolean read(ByteBuf in) {
-    methodsInSlice = 0;
+    slices.begin();
     // After an error the rest is still read, in search of close-ok.
     while (connection.greet(in)) {
       try {

@@ -13,6 +13,7 @@ import io.warren.broker.amqp.WireClient;
 import io.warren.broker.session.Pressure;
 import io.warren.broker.settings.Settings;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -142,6 +143,24 @@ class SlowDiskTest extends ClientFixture {
     server.pressure(Pressure.NONE);
 
     client.expect(AMQP.Basic.Ack.class);
+  }
+
+  @Test
+  void letsWaitingPublishersTakeTurns() throws Exception {
+    server.pressure(Pressure.LOW_DISK);
+    try (WireClient second = WireClient.open(server.port)) {
+      for (int i = 0; i < 3; i++) {
+        client.publish("q", new byte[] {'a'});
+        second.publish("q", new byte[] {'b'});
+      }
+      client.expect(AMQP.Connection.Blocked.class);
+      second.expect(AMQP.Connection.Blocked.class);
+
+      for (String expected : List.of("a", "b", "a", "b")) {
+        server.admitOnePublish();
+        assertThat(text(take("q").getBody())).isEqualTo(expected);
+      }
+    }
   }
 
   @Test

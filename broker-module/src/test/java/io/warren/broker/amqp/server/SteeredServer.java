@@ -26,6 +26,7 @@ final class SteeredServer {
   private final List<Runnable> awaitingSync = new ArrayList<>();
   private final List<Runnable> awaitingPressure = new ArrayList<>();
   private Pressure pressure = Pressure.NONE;
+  private long busyAtPublishes;
   private boolean syncsHeld;
 
   SteeredServer(Gateway engine, Settings settings) {
@@ -52,6 +53,9 @@ final class SteeredServer {
   private Object steer(Method method, Object[] arguments) throws Throwable {
     String name = method.getName();
     if (name.equals("pressure")) {
+      if (busyAtPublishes > 0 && pressure == Pressure.NONE && publishes() >= busyAtPublishes) {
+        pressure = Pressure.LOG_BUSY;
+      }
       return pressure;
     } else if (name.equals("stopped")) {
       return stopped;
@@ -85,6 +89,19 @@ final class SteeredServer {
         });
   }
 
+  /** Lifts the pressure for the length of one publish. */
+  void admitOnePublish() {
+    run(() -> busyAtPublishes = publishes() + 1);
+    pressure(Pressure.NONE);
+  }
+
+  private long publishes() {
+    return server.list().stream()
+        .flatMap(connection -> connection.channels().stream())
+        .mapToLong(ChannelStatus::published)
+        .sum();
+  }
+
   boolean hasPausedPublishers() {
     return call(() -> !awaitingPressure.isEmpty());
   }
@@ -110,7 +127,7 @@ final class SteeredServer {
     return call(server::list);
   }
 
-  /** Looks in every turn of the loop, until the first channel has published something. */
+  /** Looks in every turn of the loop, until something has been published. */
   CompletableFuture<Long> firstCountOfPublishes() {
     CompletableFuture<Long> count = new CompletableFuture<>();
     run(() -> look(count));
@@ -118,7 +135,7 @@ final class SteeredServer {
   }
 
   private void look(CompletableFuture<Long> count) {
-    long published = server.list().get(0).channels().get(0).published();
+    long published = publishes();
     if (published > 0) {
       count.complete(published);
     } else {
