@@ -16,7 +16,7 @@ public final class EmbeddedMain {
     Broker broker =
         Broker.start(
             Settings.resolve(Map.of()),
-            disk -> delayMillis == 0 ? disk : new SlowDisk(disk, delayMillis));
+            disk -> delayMillis == 0 ? disk : SlowDisk.of(disk, delayMillis));
     System.out.println(READY + (System.nanoTime() - start) / 1_000_000);
     broker.gateway().stopped().toCompletableFuture().join();
   }
