@@ -9,7 +9,9 @@ import java.util.Arrays;
 /** Encodes records into a growing array. {@link RecordReader} is its mirror. */
 public final class RecordWriter {
   private static final int INITIAL = 4096;
-  private static final int RETAINED = 2 << 20;
+
+  /** Above a busy log's batches, which would otherwise grow a new array each time. */
+  private static final int RETAINED = 3 << 20;
 
   private byte[] bytes = new byte[INITIAL];
   private int size;

@@ -9,6 +9,9 @@ final class Block {
   /** Small enough to read for one message, large enough to be worth a system call. */
   static final int TARGET_SIZE = 31 << 10;
 
+  /** For messages that expire out of turn, and so will be read one at a time. */
+  private static final int SMALL_SIZE = (8 << 10) - 256;
+
   private final RecordReader in;
   private final long first;
   private long sequence;
@@ -19,6 +22,11 @@ final class Block {
   Block(long first, byte[] payload) {
     this.first = first;
     this.in = new RecordReader(payload);
+  }
+
+  /** Whether a block of this size so far should take one more entry. */
+  static boolean hasRoom(int size, Entry next) {
+    return size + next.bodySize() < (next.expiresOutOfTurn() ? SMALL_SIZE : TARGET_SIZE);
   }
 
   static void write(RecordWriter out, long first, Entry entry, Message message) {

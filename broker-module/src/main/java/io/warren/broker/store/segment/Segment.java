@@ -3,8 +3,6 @@ package io.warren.broker.store.segment;
 import io.warren.broker.store.format.RecordReader;
 import io.warren.broker.store.format.RecordWriter;
 import java.util.BitSet;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What is known in memory of one file of a lane's messages: their range, and which are gone. */
@@ -26,8 +24,8 @@ final class Segment {
   boolean inCheckpoint;
   boolean hasOutOfTurnExpiry;
 
-  /** Offsets of blocks by first sequence number. Dropped when full, rebuilt when read. */
-  @Nullable NavigableMap<Long, Long> blocks;
+  /** Dropped when the segment is full, and rebuilt when it is read. */
+  @Nullable BlockIndex blocks;
 
   private final BitSet removed;
   private int count;
@@ -41,7 +39,7 @@ final class Segment {
     this.end = first;
     this.restored = false;
     this.removed = new BitSet(0);
-    this.blocks = new TreeMap<>();
+    this.blocks = new BlockIndex();
   }
 
   Segment(RecordReader in) {

@@ -13,11 +13,8 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads, writes and deletes the segment files of all lanes. */
@@ -114,14 +111,14 @@ public final class SegmentFiles {
         Entry entry = entries.get(to++);
         Block.write(scratch, first, entry, Objects.requireNonNull(entry.message));
       } while (to < entries.size()
-          && scratch.size() + entries.get(to).bodySize() < Block.TARGET_SIZE
+          && Block.hasRoom(scratch.size(), entries.get(to))
           && segment.spans(entries.get(to).sequence()));
       String name = FILES.name(segment.id);
       DiskFile file = segment.length == 0 ? files.create(name) : files.get(name);
       long offset = segment.length;
       segment.length = frames.write(file, offset, segment.id, first, scratch);
       if (segment.blocks != null) {
-        segment.blocks.put(first, offset);
+        segment.blocks.add(first, offset);
       }
     } finally {
       scratch.clear();
@@ -136,10 +133,11 @@ public final class SegmentFiles {
   /** The block in which this sequence number falls. */
   Block read(Segment segment, long sequence) {
     try {
-      Map.Entry<Long, Long> block = Objects.requireNonNull(index(segment).floorEntry(sequence));
-      long offset = block.getValue();
+      BlockIndex blocks = index(segment);
+      int block = blocks.find(sequence);
+      long offset = blocks.offset(block);
       if (segment == cachedSegment && offset == cachedOffset) {
-        return new Block(block.getKey(), cachedPayload);
+        return new Block(blocks.first(block), cachedPayload);
       }
       DiskFile file = files.get(FILES.name(segment.id));
       byte[] payload = Frame.expect(file, offset, segment.id).expectPayload(file, offset);
@@ -148,7 +146,7 @@ public final class SegmentFiles {
         cachedOffset = offset;
         cachedPayload = payload;
       }
-      return new Block(block.getKey(), payload);
+      return new Block(blocks.first(block), payload);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -156,20 +154,23 @@ public final class SegmentFiles {
 
   /** Where the block after the one with this sequence number starts, or else the segment's end. */
   long blockAfter(Segment segment, long sequence) {
-    Long next = Objects.requireNonNull(segment.blocks).higherKey(sequence);
-    return next != null ? next : segment.end;
+    BlockIndex blocks = Objects.requireNonNull(segment.blocks);
+    int next = blocks.find(sequence) + 1;
+    return next < blocks.size() ? blocks.first(next) : segment.end;
   }
 
-  private NavigableMap<Long, Long> index(Segment segment) throws IOException {
+  private BlockIndex index(Segment segment) throws IOException {
     if (segment.blocks == null) {
       DiskFile file = files.get(FILES.name(segment.id));
-      NavigableMap<Long, Long> blocks = new TreeMap<>();
+      BlockIndex blocks = new BlockIndex();
       for (long offset = 0; offset < segment.length; ) {
         Frame frame = Frame.expect(file, offset, segment.id);
-        if (offset == 0 ? frame.number() < segment.first : frame.number() <= blocks.lastKey()) {
+        if (offset == 0
+            ? frame.number() < segment.first
+            : frame.number() <= blocks.first(blocks.size() - 1)) {
           throw new DamageException(file.path(), offset, "a frame is out of order");
         }
-        blocks.put(frame.number(), offset);
+        blocks.add(frame.number(), offset);
         offset += frame.size();
       }
       segment.blocks = blocks;
