@@ -27,6 +27,7 @@
     <module>rar/adapter</module>
     <module>rar</module>
     <module>benchmarks</module>
+    <module>server-extension</module>
   </modules>
 
   <properties>

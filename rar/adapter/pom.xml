@@ -27,6 +27,19 @@
       <artifactId>jakarta.jakartaee-api</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- Used where the server has them, at the versions in Payara 6. -->
+    <dependency>
+      <groupId>org.eclipse.microprofile.health</groupId>
+      <artifactId>microprofile-health-api</artifactId>
+      <version>4.0.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <version>1.29.0</version>
+      <scope>provided</scope>
+    </dependency>
 
     <dependency>
       <groupId>org.eclipse</groupId>

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * An application server in a child JVM. Its ports, deployments, transaction log and messages last
  * from one {@link #start} to the next. Each run logs to {@code run-N.log} in its directory.
  */
-public abstract sealed class AppServer implements AutoCloseable permits PayaraMicro, WildFly {
+public abstract sealed class AppServer implements AutoCloseable
+    permits PayaraMicro, PayaraServer, WildFly {
   static final String LOOPBACK = "127.0.0.1";
 
   private static final List<String> QUICK_START =

@@ -10,6 +10,7 @@ import io.warren.ra.inbound.Outcome.Kind;
 import io.warren.ra.link.BrokerUnavailableException;
 import io.warren.ra.link.Causes;
 import io.warren.ra.link.Messages;
+import io.warren.ra.platform.Tracing;
 import io.warren.ra.xa.BranchResource;
 import io.warren.ra.xa.BranchTable;
 import io.warren.ra.xa.UnitOfWork;
@@ -114,7 +115,7 @@ final class Endpoint {
     if (method.getDeclaringClass() == AmqpBatchListener.class) {
       ((AmqpBatchListener) proxy).onMessages(messages);
     } else {
-      ((AmqpListener) proxy).onMessage(messages.get(0));
+      Tracing.deliver(messages.get(0), (AmqpListener) proxy);
     }
   }
 

@@ -12,6 +12,7 @@ import io.warren.ra.link.ListenerThread;
 import io.warren.ra.link.Messages;
 import io.warren.ra.link.Received;
 import io.warren.ra.link.Send;
+import io.warren.ra.platform.Tracing;
 import io.warren.ra.xa.UnitOfWork;
 import jakarta.transaction.Status;
 import java.time.Duration;
@@ -90,7 +91,7 @@ public final class ConnectionHandle extends TopologyOperations implements AmqpCo
       IfUnroutable ifUnroutable) {
     return new Send(
         connection.link(),
-        Messages.toWire(exchange, routingKey, message),
+        Messages.toWire(exchange, routingKey, Tracing.stamp(message)),
         ifUnroutable != IfUnroutable.DISCARD,
         connection.sendTimeout(),
         ListenerThread.isCurrent());

@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>distribution</id>
+  <formats>
+    <format>zip</format>
+    <format>dir</format>
+  </formats>
+  <files>
+    <file>
+      <source>src/main/distribution/warren</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/main/distribution/module.xml</source>
+      <outputDirectory>modules/io/warren/main</outputDirectory>
+    </file>
+    <file>
+      <source>target/warren.jar</source>
+      <outputDirectory>modules/io/warren/main</outputDirectory>
+    </file>
+    <file>
+      <source>../rar/target/warren.rar</source>
+    </file>
+    <file>
+      <source>../rar/api/target/warren-api-${project.version}.jar</source>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+    </file>
+  </files>
+</assembly>
