@@ -130,6 +130,19 @@ class RedeliveryIT {
         .containsExactlyInAnyOrder("healthy#1", failure + "#1", failure + "#2", failure + "#3");
   }
 
+  /** The refusal of a send reaches the delivery only if the two are one branch. */
+  @Test
+  void consumingAndPublishingCommitAsOneBranch() throws Exception {
+    Map<String, Object> noRoom = Map.of("x-max-length", 0, "x-overflow", "reject-publish");
+    client.channel().queueDeclare("full", true, false, false, noRoom);
+    client.send("managed", "overflow");
+
+    assertThat(header(client.receive("dead"), "x-warren-exception"))
+        .startsWith("io.warren.api.AmqpException: PRECONDITION_FAILED")
+        .contains("'full'");
+    assertThat(client.drain("done")).isEmpty();
+  }
+
   @Test
   void attemptsAreSpacedFurtherAndFurther() throws Exception {
     client.send("managed", "flaky");

@@ -30,6 +30,7 @@ import java.util.function.Function;
 public final class Container implements AutoCloseable {
   public final WarrenResourceAdapter adapter = new WarrenResourceAdapter();
   public final WarrenManagedConnectionFactory pool = new WarrenManagedConnectionFactory();
+  public volatile boolean enlisting = true;
 
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
@@ -85,7 +86,9 @@ public final class Container implements AutoCloseable {
     ConnectionManager manager =
         (configuration, request) -> {
           ManagedConnection connection = managedConnection();
-          Jta.enlist(connection.getXAResource());
+          if (enlisting) {
+            Jta.enlist(connection.getXAResource());
+          }
           return connection.getConnection(null, null);
         };
     try {

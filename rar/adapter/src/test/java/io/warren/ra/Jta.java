@@ -21,6 +21,7 @@ public final class Jta {
   private final List<XAResource> resources = new ArrayList<>();
   private volatile int status = Status.STATUS_ACTIVE;
   private boolean abandoned;
+  private boolean vetoed;
 
   public static Jta begin() {
     CURRENT.set(new Jta());
@@ -60,6 +61,11 @@ public final class Jta {
     abandoned = true;
   }
 
+  /** Makes {@link #complete} roll back after prepare, as if another resource had refused. */
+  public void veto() {
+    vetoed = true;
+  }
+
   /** Rolls back at once, as WildFly's reaper does, and stays the thread's transaction. */
   public void timeOut() {
     status = Status.STATUS_ROLLEDBACK;
@@ -79,6 +85,9 @@ public final class Jta {
     }
     end(TMSUCCESS);
     if (status == Status.STATUS_MARKED_ROLLBACK) {
+      resources.get(0).rollback(xid);
+    } else if (vetoed) {
+      resources.get(0).prepare(xid);
       resources.get(0).rollback(xid);
     } else if (abandoned) {
       resources.get(0).prepare(xid);

@@ -65,6 +65,7 @@ public abstract class Obedient {
         case "rollback" -> transaction.setRollbackOnly();
         case "veto" -> enlistVeto();
         case "overrun" -> overrun(connection, message);
+        case "overflow" -> connection.send("full", message);
         case "reject" -> throw new RejectMessageException("no such customer");
         case "{garbled" -> message.body(Map.class);
         default -> {

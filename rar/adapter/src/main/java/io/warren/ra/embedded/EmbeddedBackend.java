@@ -19,7 +19,9 @@ import io.warren.ra.link.Received;
 import io.warren.ra.link.Send;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 
@@ -32,6 +34,7 @@ public final class EmbeddedBackend implements Backend {
   private final Gateway gateway;
   private final Hop hop;
   private final Admission admission;
+  private final Map<BranchId, List<Received>> preparedDeliveries = new HashMap<>();
   private final long maxMessageSize;
   private final long maxTransactionBytes;
 
@@ -77,7 +80,12 @@ public final class EmbeddedBackend implements Backend {
 
   @Override
   public void prepare(Changes changes, BranchId id) {
-    apply(changes, transaction -> transaction.prepare(id, LOCAL));
+    apply(
+        changes,
+        transaction -> {
+          transaction.prepare(id, LOCAL);
+          preparedDeliveries.put(id, changes.acknowledgements());
+        });
   }
 
   private void apply(Changes changes, Consumer<Transaction> ending) {
@@ -128,6 +136,7 @@ public final class EmbeddedBackend implements Backend {
   public Resolution finish(BranchId id, boolean commit) {
     return hop.callDurably(
         () -> {
+          List<Received> deliveries = preparedDeliveries.remove(id);
           Branch branch = gateway.branches().find(id);
           if (branch == null) {
             return Resolution.NO_SUCH_BRANCH;
@@ -139,6 +148,9 @@ public final class EmbeddedBackend implements Backend {
             gateway.branches().commit(id);
           } else {
             gateway.branches().rollback(id);
+            if (deliveries != null) {
+              deliveries.forEach(each -> ((EmbeddedLink.Held) each).hold());
+            }
           }
           return Resolution.AS_TOLD;
         });
@@ -153,6 +165,7 @@ public final class EmbeddedBackend implements Backend {
             return false;
           }
           gateway.branches().forget(id);
+          preparedDeliveries.remove(id);
           return true;
         });
   }

@@ -174,8 +174,7 @@ final class EmbeddedLink implements Link {
 
   private Held hold(Delivery delivery) {
     Held held = new Held(delivery);
-    unsettled.add(held);
-    heldBytes += delivery.message().weight();
+    held.hold();
     return held;
   }
 
@@ -288,6 +287,12 @@ final class EmbeddedLink implements Link {
             settlement.run();
             letGo();
           });
+    }
+
+    /** Makes it this link's to settle: on arrival, and when a prepared branch gives it back. */
+    void hold() {
+      unsettled.add(this);
+      heldBytes += delivery.message().weight();
     }
 
     private void letGo() {

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * than they can take, and leave when there is not, so an idle bean holds no thread.
  */
 final class Dispatcher {
+  /** All workers but the last leave this soon, since other beans may be waiting for threads. */
+  private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition due = lock.newCondition();
   private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
@@ -87,7 +90,7 @@ final class Dispatcher {
         });
   }
 
-  /** The calling worker's next batch, or null if there is none by the deadline. */
+  /** The calling worker's next batch, or null if it should leave, at the latest by the deadline. */
   @Nullable Batch take(long deadline) throws InterruptedException {
     lock.lock();
     try {
@@ -99,9 +102,12 @@ final class Dispatcher {
           wake();
           return batch;
         }
+        long patience = workers > 1 && wait == Long.MAX_VALUE ? LINGER_NANOS : wait;
         idle++;
         try {
-          due.await(Math.min(wait, deadline - now), TimeUnit.NANOSECONDS);
+          if (due.awaitNanos(Math.min(patience, deadline - now)) <= 0 && patience != wait) {
+            break;
+          }
         } finally {
           idle--;
         }

@@ -79,7 +79,10 @@ final class Settlement {
 
   OptionalLong convict(Pending pending) {
     return deadLetter(
-        pending, DeathReason.DELIVERY_LIMIT, "the server died while delivering it", null);
+        pending,
+        DeathReason.DELIVERY_LIMIT,
+        "the server died while delivering it, or other consumers spent its attempts",
+        null);
   }
 
   private OptionalLong deadLetter(

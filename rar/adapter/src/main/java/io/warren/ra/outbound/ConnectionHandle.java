@@ -172,7 +172,10 @@ public final class ConnectionHandle extends TopologyOperations implements AmqpCo
     try (ConnectionHandle fresh = (ConnectionHandle) factory.connect()) {
       PooledConnection enlisted = fresh.owner();
       UnitOfWork joined = enlisted.work();
-      checkNotRolledBack(enlisted.transactionStatus());
+      if (joined == null) {
+        checkNotRolledBack(enlisted.transactionStatus());
+        throw new AmqpException("The container does not let a connection join this transaction");
+      }
       return operation.apply(enlisted, joined);
     }
   }

@@ -15,6 +15,8 @@ import jakarta.resource.spi.LocalTransaction;
 import jakarta.resource.spi.LocalTransactionException;
 import jakarta.resource.spi.ManagedConnection;
 import jakarta.resource.spi.ManagedConnectionMetaData;
+import jakarta.resource.spi.TransactionSupport.TransactionSupportLevel;
+import jakarta.transaction.Status;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
@@ -34,6 +36,7 @@ final class PooledConnection implements ManagedConnection, LocalTransaction {
   private final BranchResource resource;
   private final Login login;
   private final Duration sendTimeout;
+  private final boolean joinsTransactions;
   private final Requests requests = new Requests();
   private final List<ConnectionEventListener> listeners = new CopyOnWriteArrayList<>();
   private final List<ConnectionHandle> handles = new CopyOnWriteArrayList<>();
@@ -51,6 +54,8 @@ final class PooledConnection implements ManagedConnection, LocalTransaction {
     this.resource = branches.newResource();
     this.login = login;
     this.sendTimeout = sendTimeout;
+    this.joinsTransactions =
+        configuration.getTransactionSupport() != TransactionSupportLevel.NoTransaction;
   }
 
   synchronized Link link() {
@@ -87,8 +92,9 @@ final class PooledConnection implements ManagedConnection, LocalTransaction {
     return global != null ? global : local;
   }
 
+  /** The status of the caller's JTA transaction, unless this pool takes no part in any. */
   int transactionStatus() {
-    return host.transactionStatus();
+    return joinsTransactions ? host.transactionStatus() : Status.STATUS_NO_TRANSACTION;
   }
 
   boolean isFrom(WarrenManagedConnectionFactory other) {

@@ -237,6 +237,24 @@ class DeliveryTest extends ContainerTest {
   }
 
   @Test
+  void undeployingAfterAVetoSpendsNothingOfTheQueuesOwnLimit() throws Exception {
+    connection.declare(AmqpQueue.named("counted").withArgument("x-delivery-limit", 10));
+    container.fill("counted", "a");
+    AutoCloseable deployment =
+        container.deploy(
+            recording(message -> Jta.current().veto()),
+            "queue=counted",
+            "order=queue",
+            "retryDelay=1h");
+    eventually().until(() -> seen.size() == 1);
+    eventually().until(DeliveryTest::workersAreIdle);
+
+    deployment.close();
+
+    assertThat(connection.receive("counted", PATIENCE).orElseThrow().deliveryCount()).isEqualTo(2);
+  }
+
+  @Test
   void resumesWhenItsQueueComesBack() throws Exception {
     deploy(recording(message -> {}), "declare=false");
     connection.deleteQueue("in");

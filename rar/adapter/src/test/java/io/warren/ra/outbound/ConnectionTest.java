@@ -155,6 +155,31 @@ class ConnectionTest extends ContainerTest {
   }
 
   @Test
+  void onlyAFactoryWithoutTransactionsSendsPastOne() throws Exception {
+    container.enlisting = false;
+    Jta transaction = Jta.begin();
+    try {
+      assertThatThrownBy(() -> connection.send("q", ofText("never")))
+          .hasMessageContaining("join this transaction");
+      container.pool.setTransactions("None");
+      transaction.setRollbackOnly();
+      container.factory().sender().send("q", ofText("audit"));
+    } finally {
+      transaction.complete();
+    }
+
+    assertThat(container.drain("q")).containsExactly("audit");
+  }
+
+  @Test
+  void namesAWrongFactoryProperty() {
+    container.pool.setTransactions("maybe");
+    assertThatThrownBy(container::factory).hasMessageContaining("'maybe' for transactions");
+    container.pool.setSendTimeout("30");
+    assertThatThrownBy(container::factory).hasMessageContaining("'30' for sendTimeout");
+  }
+
+  @Test
   void aRequestInATransactionDoesNotWaitForTheCommit() throws Exception {
     AmqpSender sender = container.factory().sender();
     container.deploy(
@@ -280,11 +305,11 @@ class ConnectionTest extends ContainerTest {
   @Test
   void logsInAsAUserOfAVirtualHost() {
     container.pool.setUser("guest");
-    container.pool.setPassword("wrong");
+    container.pool.setPassword("hunter2");
     assertThatThrownBy(() -> container.fill("q", "x"))
         .isInstanceOf(AmqpException.class)
         .hasMessageContaining("ACCESS_REFUSED")
-        .hasMessageNotContaining("wrong");
+        .hasMessageNotContaining("hunter2");
     container.pool.setPassword("guest");
     container.fill("q", "x");
     container.pool.setVirtualHost("elsewhere");
