@@ -19,6 +19,7 @@ import io.warren.broker.security.Users;
 import io.warren.broker.session.Gateway;
 import io.warren.broker.settings.Settings;
 import io.warren.broker.store.disk.Disk;
+import io.warren.broker.store.disk.Label;
 import io.warren.broker.store.disk.LocalDisk;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -99,6 +100,7 @@ public final class Broker implements AutoCloseable {
   private Core openCore(EngineThread thread, Disk disk) throws IOException {
     Engine engine = openEngine(thread, disk);
     AmqpServer amqp = new AmqpServer(thread.loop(), engine, authenticator, settings);
+    amqp.identifyAs(new Label(disk, ".id").readOrInvent(""));
     return new Core(engine, amqp, new Management(engine, users, amqp, settings));
   }
 

@@ -51,6 +51,7 @@ final class EngineSession implements Session {
   private long lastTag;
   private int consumerPrefetch;
   private int sessionPrefetch;
+  private long prefetchBytes = Long.MAX_VALUE;
   private long timeoutMillis = UNLIMITED;
   private boolean closed;
   private boolean broken;
@@ -167,6 +168,12 @@ final class EngineSession implements Session {
   }
 
   @Override
+  public void prefetchBytes(long bytes) {
+    prefetchBytes = Math.max(1, bytes);
+    resume();
+  }
+
+  @Override
   public void acknowledgementTimeout(long millis) {
     timeoutMillis = millis == 0 ? UNLIMITED : Math.min(millis, LONGEST_TIME);
   }
@@ -261,15 +268,16 @@ final class EngineSession implements Session {
   }
 
   boolean hasRoom() {
-    return !broken && !isAtSessionLimit(0) && listener.canReceive();
+    return !broken && !isAtSessionLimit(0, 0) && listener.canReceive();
   }
 
-  private boolean isAtSessionLimit(int justFreed) {
-    return sessionPrefetch != 0 && unsettled.fromConsumers() + justFreed >= sessionPrefetch;
+  private boolean isAtSessionLimit(int justFreed, int bytesJustFreed) {
+    return (sessionPrefetch != 0 && unsettled.fromConsumers() + justFreed >= sessionPrefetch)
+        || unsettled.bytesFromConsumers() + bytesJustFreed >= prefetchBytes;
   }
 
-  void roomFreed(SessionConsumer consumer) {
-    if (isAtSessionLimit(1)) {
+  void roomFreed(SessionConsumer consumer, int bytes) {
+    if (isAtSessionLimit(1, bytes)) {
       resume();
     } else {
       consumer.queue.wake(consumer);

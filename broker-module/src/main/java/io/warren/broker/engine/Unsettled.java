@@ -50,7 +50,8 @@ final class Unsettled {
       if (consumer != null) {
         consumer.unsettled--;
         fromConsumers--;
-        session.roomFreed(consumer);
+        bytesFromConsumers -= entry.bodySize();
+        session.roomFreed(consumer, entry.bodySize());
       }
     }
   }
@@ -63,6 +64,7 @@ final class Unsettled {
   private final NavigableMap<Long, Held> rolledBack = new TreeMap<>();
 
   private int fromConsumers;
+  private long bytesFromConsumers;
   private boolean closed;
 
   /** The alarm is set for the earliest deadline. */
@@ -80,12 +82,17 @@ final class Unsettled {
     return fromConsumers;
   }
 
+  long bytesFromConsumers() {
+    return bytesFromConsumers;
+  }
+
   void add(long tag, Queue queue, Entry entry, @Nullable SessionConsumer consumer, long deadline) {
     held.append(tag, new Held(tag, queue, entry, consumer, deadline));
     alarm.ringBy(deadline);
     if (consumer != null) {
       consumer.unsettled++;
       fromConsumers++;
+      bytesFromConsumers += entry.bodySize();
     }
   }
 

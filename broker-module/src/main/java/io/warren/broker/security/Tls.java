@@ -2,6 +2,7 @@ package io.warren.broker.security;
 
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.ClientAuth;
+import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
@@ -31,6 +32,7 @@ import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import javax.naming.InvalidNameException;
 import javax.naming.ldap.LdapName;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSession;
@@ -62,11 +64,7 @@ public final class Tls {
           .trustManager(read(settings, Settings.TLS_TRUSTED_CERTIFICATES, Tls::certificates))
           .clientAuth(required ? ClientAuth.REQUIRE : ClientAuth.OPTIONAL);
     }
-    try {
-      this.context = builder.build();
-    } catch (IOException e) {
-      throw new IllegalArgumentException("cannot set up TLS: " + e.getMessage(), e);
-    }
+    this.context = build(builder);
   }
 
   /**
@@ -88,6 +86,31 @@ public final class Tls {
                 .anyMatch(settings::isGiven)
             || requiresCertificates(settings);
     return wanted ? new Tls(identity(settings), settings, handshakes) : null;
+  }
+
+  /**
+   * TLS for connecting to another broker. A certificate in the settings is offered to it.
+   *
+   * @throws IllegalArgumentException naming the setting and the fault
+   */
+  public static SSLContext forClient(Settings settings) {
+    SslContextBuilder builder = SslContextBuilder.forClient().sslProvider(SslProvider.JDK);
+    if (settings.isGiven(Settings.REMOTE_TRUSTED_CERTIFICATES)) {
+      builder.trustManager(read(settings, Settings.REMOTE_TRUSTED_CERTIFICATES, Tls::certificates));
+    }
+    if (settings.isGiven(Settings.TLS_CERTIFICATE) || settings.isGiven(Settings.TLS_KEY_STORE)) {
+      Identity identity = identity(settings);
+      builder.keyManager(identity.key(), identity.chain());
+    }
+    return ((JdkSslContext) build(builder)).context();
+  }
+
+  private static SslContext build(SslContextBuilder builder) {
+    try {
+      return builder.build();
+    } catch (IOException e) {
+      throw new IllegalArgumentException("cannot set up TLS: " + e.getMessage(), e);
+    }
   }
 
   private static boolean requiresCertificates(Settings settings) {

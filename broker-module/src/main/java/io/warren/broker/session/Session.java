@@ -32,6 +32,9 @@ public interface Session {
   /** Limits the unacknowledged deliveries of all consumers together. 0 means no limit. */
   void prefetchPerSession(int count);
 
+  /** Delivers no more to its consumers while the bodies that they hold come to this much. */
+  void prefetchBytes(long bytes);
+
   /** Closes the session if a delivery stays unsettled this long. 0, the default, means never. */
   void acknowledgementTimeout(long millis);
 

@@ -8,6 +8,9 @@ package io.warren.broker.session;
 public interface Transaction {
   boolean isEmpty();
 
+  /** Takes over the work of another open transaction, which thereby ends. */
+  void absorb(Transaction other);
+
   /** Refused with {@code PRECONDITION_FAILED} if a full queue will not take a message. */
   void commit();
 

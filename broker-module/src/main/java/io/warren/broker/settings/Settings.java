@@ -188,6 +188,29 @@ public final class Settings {
           "true",
           "If the broker has a certificate, the ports without TLS listen on loopback only.");
 
+  public static final Setting<Optional<List<BrokerAddress>>> REMOTE_ADDRESSES =
+      Setting.optional(
+              "remote-addresses",
+              Setting.Type.TEXT,
+              BrokerAddress::parseAll,
+              "The amqp:// or amqps:// addresses of a broker that the adapter uses, in place of starting one.")
+          .asSecret();
+
+  public static final Setting<Optional<Path>> REMOTE_TRUSTED_CERTIFICATES =
+      Setting.optional(
+          "remote-trusted-certificates",
+          Setting.Type.PATH,
+          Values::path,
+          "A PEM file with the authorities that vouch for that broker, in place of the JVM's.");
+
+  public static final Setting<Boolean> REQUIRE_XA =
+      new Setting<>(
+          "require-xa",
+          Setting.Type.BOOLEAN,
+          Values::flag,
+          "false",
+          "Whether the adapter refuses a remote broker that cannot prepare, such as RabbitMQ.");
+
   /** The values of {@link #TLS_CLIENT_CERTIFICATES}. */
   public enum ClientCertificates {
     OPTIONAL,
@@ -233,7 +256,10 @@ public final class Settings {
           TLS_TRUSTED_CERTIFICATES,
           TLS_CLIENT_CERTIFICATES,
           TLS_LOGIN_NAME,
-          TLS_ONLY);
+          TLS_ONLY,
+          REMOTE_ADDRESSES,
+          REMOTE_TRUSTED_CERTIFICATES,
+          REQUIRE_XA);
 
   private final Map<Setting<?>, String> given;
 

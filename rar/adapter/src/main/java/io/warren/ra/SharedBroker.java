@@ -3,6 +3,7 @@ package io.warren.ra;
 import io.warren.broker.Broker;
 import io.warren.broker.settings.Settings;
 import io.warren.ra.embedded.EmbeddedBackend;
+import io.warren.ra.remote.RemoteBackend;
 import io.warren.ra.xa.BranchTable;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -11,6 +12,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one broker of a data directory, which runs while anybody holds it. WildFly starts a further
@@ -22,14 +24,23 @@ public final class SharedBroker {
   /** Oldest first. */
   private static final Map<Path, SharedBroker> RUNNING = new LinkedHashMap<>();
 
-  private final Broker broker;
+  private final @Nullable Broker broker;
+  private final @Nullable RemoteBackend remote;
   private final BranchTable branches;
   private final ScheduledExecutorService timer;
   private int holders;
 
   private SharedBroker(Settings settings) {
-    broker = Broker.start(settings);
-    branches = new BranchTable(new EmbeddedBackend(broker));
+    if (settings.isGiven(Settings.REMOTE_ADDRESSES)) {
+      // WildFly scans for branches periodically. Payara scans once, and forgets what it missed.
+      remote = new RemoteBackend(settings, System.getProperty("jboss.server.data.dir") != null);
+      broker = null;
+      branches = new BranchTable(remote);
+    } else {
+      remote = null;
+      broker = Broker.start(settings);
+      branches = new BranchTable(new EmbeddedBackend(broker));
+    }
     timer =
         new ScheduledThreadPoolExecutor(
             1, SharedBroker::timerThread, new ThreadPoolExecutor.DiscardPolicy());
@@ -66,7 +77,20 @@ public final class SharedBroker {
     }
   }
 
+  /** Whether {@code remote-addresses} is set, so that there is no {@link #broker} here. */
+  public boolean isRemote() {
+    return remote != null;
+  }
+
+  /** Why the remote broker cannot be used now; null if it can, or if there is none. */
+  public @Nullable String remoteTrouble() {
+    return remote == null ? null : remote.trouble();
+  }
+
   public Broker broker() {
+    if (broker == null) {
+      throw new IllegalStateException("No broker runs here, because remote-addresses is set");
+    }
     return broker;
   }
 
@@ -84,7 +108,11 @@ public final class SharedBroker {
       if (--holders == 0) {
         RUNNING.values().remove(this);
         timer.shutdownNow();
-        broker.close();
+        if (remote != null) {
+          remote.close();
+        } else {
+          broker().close();
+        }
       }
     }
   }

@@ -41,6 +41,7 @@ final class AmqpChannel implements SessionListener {
   private final Publishing publishing;
   private final Consuming consuming;
   private final Declaring declaring;
+  private final Extension extension;
   private State state = State.OPEN;
   private boolean refusedDelivery;
 
@@ -62,6 +63,7 @@ final class AmqpChannel implements SessionListener {
     this.publishing = new Publishing(server, connection, session, replies, content);
     this.consuming = new Consuming(session, replies);
     this.declaring = new Declaring(session.topology(), replies);
+    this.extension = new Extension(server, connection, this, session, publishing, replies);
     session.acknowledgementTimeout(server.limits().acknowledgement().toMillis());
     replies.send(() -> replies.frame(CHANNEL_OPEN_OK).longString(new byte[0]).end());
   }
@@ -100,7 +102,7 @@ final class AmqpChannel implements SessionListener {
 
   private void request(Method method, Arguments in) {
     switch (method) {
-      case BASIC_GET -> consuming.get(in);
+      case BASIC_GET -> consuming.get(in, extension::annotate);
       case BASIC_QOS -> consuming.qos(in);
       case BASIC_CONSUME -> consuming.consume(in);
       case BASIC_CANCEL -> consuming.cancel(in);
@@ -137,7 +139,7 @@ final class AmqpChannel implements SessionListener {
   void contentHeader(Arguments header) {
     if (state == State.OPEN) {
       content.header(header);
-      publishing.publishIfComplete();
+      publishing.publishIfComplete(extension);
     }
   }
 
@@ -152,7 +154,7 @@ final class AmqpChannel implements SessionListener {
   void bodyFrameEnd() {
     if (state == State.OPEN) {
       content.checkBodyDue();
-      publishing.publishIfComplete();
+      publishing.publishIfComplete(extension);
     }
   }
 
@@ -194,6 +196,7 @@ final class AmqpChannel implements SessionListener {
     if (state == State.OPEN) {
       state = State.CLOSING;
       try {
+        extension.close();
         publishing.close();
       } finally {
         session.close();
@@ -227,7 +230,7 @@ final class AmqpChannel implements SessionListener {
 
   @Override
   public void deliver(String consumerTag, Delivery delivery) {
-    consuming.deliver(consumerTag, delivery);
+    consuming.deliver(consumerTag, extension.annotate(delivery));
   }
 
   @Override

@@ -294,6 +294,10 @@ final class AmqpConnection {
     return handshake.name();
   }
 
+  Handshake handshake() {
+    return handshake;
+  }
+
   Outbox outbox() {
     return outbox;
   }

@@ -43,6 +43,7 @@ public final class AmqpServer implements Connections {
   private final OutboundBudget outbound;
   private final BlockedPublishers blocked;
   private final TimeSlices slices;
+  private final Participants participants = new Participants();
 
   /** One arena, for one thread, that grows by 4 MiB (8 KiB pages, order 9). */
   private final ByteBufAllocator allocator =
@@ -73,6 +74,11 @@ public final class AmqpServer implements Connections {
   /** The part of the memory budget that network buffers take. The rest is the engine's. */
   public static long shareOf(long memoryBudget) {
     return memoryBudget / 4;
+  }
+
+  /** Gives it the id by which application servers tell this broker's data from another's. */
+  public void identifyAs(String id) {
+    participants.identify(id);
   }
 
   /** Completes with the address that it really listens on. */
@@ -207,6 +213,10 @@ public final class AmqpServer implements Connections {
 
   OutboundBudget outbound() {
     return outbound;
+  }
+
+  Participants participants() {
+    return participants;
   }
 
   BlockedPublishers blocked() {

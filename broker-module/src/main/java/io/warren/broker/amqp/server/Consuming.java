@@ -17,6 +17,7 @@ import io.warren.broker.session.Delivery;
 import io.warren.broker.session.Fetched;
 import io.warren.broker.session.Session;
 import io.warren.broker.session.Subscription;
+import java.util.function.UnaryOperator;
 
 /** A channel's consumers and gets. */
 final class Consuming {
@@ -83,18 +84,19 @@ final class Consuming {
         .end(message.properties(), message.body());
   }
 
-  void get(Arguments in) {
+  void get(Arguments in, UnaryOperator<Delivery> annotation) {
     in.uint16(); // reserved
     Fetched fetched = session.get(in.shortString(), in.bit());
     if (fetched == null) {
       replies.send(() -> replies.frame(BASIC_GET_EMPTY).shortString("").end());
       return;
     }
-    Message message = fetched.delivery().message();
+    Delivery delivery = annotation.apply(fetched.delivery());
+    Message message = delivery.message();
     replies.send(
         message.weight(),
         () ->
-            envelope(replies.frame(BASIC_GET_OK), fetched.delivery())
+            envelope(replies.frame(BASIC_GET_OK), delivery)
                 .uint32(fetched.remaining())
                 .end(message.properties(), message.body()));
     replies.precedeDeliveries();

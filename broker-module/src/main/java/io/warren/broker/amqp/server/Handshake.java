@@ -187,6 +187,14 @@ final class Handshake {
     return (int) wanted;
   }
 
+  Access access() {
+    return requireNonNull(access);
+  }
+
+  String virtualHost() {
+    return virtualHost;
+  }
+
   int channelMax() {
     return channelMax;
   }

@@ -61,7 +61,8 @@ final class Publishing {
     if (in.bit()) {
       throw NOT_IMPLEMENTED.because("immediate=true");
     }
-    if (!server.blocked().admit(connection)
+    // A request adds no message, and may be the commit that frees the disk.
+    if (!(exchange.equals(Extension.EXCHANGE) || server.blocked().admit(connection))
         || (mandatory && !connection.outbox().hasRoomForMessage())) {
       return false;
     }
@@ -69,11 +70,15 @@ final class Publishing {
     return true;
   }
 
-  void publishIfComplete() {
+  void publishIfComplete(Extension extension) {
     if (!content.isComplete()) {
       return;
     }
     Message message = content.finish(exchange, routingKey);
+    if (exchange.equals(Extension.EXCHANGE) && confirms == null) {
+      extension.handle(message, mandatory);
+      return;
+    }
     Publication outcome = session.publish(message, transaction());
     published++;
     if (mandatory && outcome == Publication.UNROUTABLE) {
@@ -146,6 +151,17 @@ final class Publishing {
     uncommittedReturns.forEach(this::sendReturn);
     forgetReturns();
     replies.sendWhenDurable(TX_COMMIT_OK);
+  }
+
+  /** Moves the open transaction's work into another, and returns a message it could not route. */
+  @Nullable Message handOver(Transaction heir) {
+    Message unroutable = uncommittedReturns.isEmpty() ? null : uncommittedReturns.get(0);
+    forgetReturns();
+    if (transaction != null) {
+      heir.absorb(transaction);
+      transaction = null;
+    }
+    return unroutable;
   }
 
   void rollback() {

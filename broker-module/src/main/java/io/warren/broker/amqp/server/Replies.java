@@ -83,7 +83,11 @@ final class Replies {
 
   /** Sends a reply once everything done so far is on disk. */
   void sendWhenDurable(Runnable frames) {
-    Reply reply = new Reply(frames, WEIGHT, false);
+    sendWhenDurable(0, frames);
+  }
+
+  void sendWhenDurable(int contentWeight, Runnable frames) {
+    Reply reply = new Reply(frames, WEIGHT + (long) contentWeight, false);
     hold(reply);
     gateway.whenDurable(
         () -> {

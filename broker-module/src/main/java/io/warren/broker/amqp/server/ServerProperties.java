@@ -16,7 +16,8 @@ final class ServerProperties {
           "consumer_priorities",
           "authentication_failure_close",
           "per_consumer_qos",
-          "direct_reply_to");
+          "direct_reply_to",
+          Extension.CAPABILITY);
 
   static final FieldTable TABLE =
       FieldTable.EMPTY

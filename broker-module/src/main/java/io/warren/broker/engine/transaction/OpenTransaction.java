@@ -42,6 +42,13 @@ public final class OpenTransaction implements Transaction {
   }
 
   @Override
+  public void absorb(Transaction other) {
+    OpenTransaction source = of(other);
+    of(this).work.addAll(source.work);
+    source.ended = true;
+  }
+
+  @Override
   public void commit() {
     end(() -> transactions.commit(work));
   }

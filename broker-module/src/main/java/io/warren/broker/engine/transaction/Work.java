@@ -39,6 +39,12 @@ final class Work {
     settlements.add(settlement);
   }
 
+  void addAll(Work other) {
+    publishes.addAll(other.publishes);
+    settlements.addAll(other.settlements);
+    weight += other.weight;
+  }
+
   long weight() {
     return weight;
   }

@@ -44,8 +44,7 @@ public final class EmbeddedBackend implements Backend {
     hop = new Hop(gateway);
     admission = new Admission(gateway, broker.settings().get(Settings.DISK_FREE_LIMIT) / 4);
     maxMessageSize = broker.settings().get(Settings.MAX_MESSAGE_SIZE);
-    maxTransactionBytes =
-        Math.max(broker.settings().get(Settings.MEMORY_BUDGET) / 4, maxMessageSize + (1 << 20));
+    maxTransactionBytes = Backend.maxTransactionBytes(broker.settings());
   }
 
   @Override

@@ -23,6 +23,7 @@ import io.warren.ra.link.Demand;
 import io.warren.ra.link.Link;
 import io.warren.ra.link.Received;
 import io.warren.ra.link.Receiver;
+import io.warren.ra.link.Routes;
 import io.warren.ra.link.Send;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;

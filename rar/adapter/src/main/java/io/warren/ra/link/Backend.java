@@ -1,6 +1,7 @@
 package io.warren.ra.link;
 
 import io.warren.broker.session.BranchId;
+import io.warren.broker.settings.Settings;
 import java.util.List;
 
 /** One broker, which in XA's terms is one resource manager. Calls return once they are durable. */
@@ -17,6 +18,13 @@ public interface Backend {
 
   /** The most that one transaction's messages may weigh, since they wait in memory. */
   long maxTransactionBytes();
+
+  /** A share of the memory budget, but room for the largest message. */
+  static long maxTransactionBytes(Settings settings) {
+    return Math.max(
+        settings.get(Settings.MEMORY_BUDGET) / 4,
+        settings.get(Settings.MAX_MESSAGE_SIZE) + (1 << 20));
+  }
 
   /** Applies all the changes, which may come from any of its links, or refuses them all. */
   void commit(Changes changes);

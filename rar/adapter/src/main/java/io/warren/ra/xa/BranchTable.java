@@ -9,6 +9,7 @@ import static javax.transaction.xa.XAException.XA_HEURRB;
 import static javax.transaction.xa.XAException.XA_RBCOMMFAIL;
 import static javax.transaction.xa.XAException.XA_RBROLLBACK;
 import static javax.transaction.xa.XAException.XA_RBTIMEOUT;
+import static javax.transaction.xa.XAException.XA_RETRY;
 
 import io.warren.api.AmqpException;
 import io.warren.broker.session.BranchId;
@@ -110,7 +111,8 @@ public final class BranchTable {
       drop(branch);
       throw failed(e);
     } catch (AmqpException e) {
-      throw failed(e);
+      // Not XA_RBCOMMFAIL, at which Payara sleeps for a minute and commits again.
+      throw error(XA_RBROLLBACK, e);
     } finally {
       dropIfOver(branch);
     }
@@ -141,7 +143,16 @@ public final class BranchTable {
   }
 
   private void finish(BranchId id, boolean commit) throws XAException {
-    Resolution resolution = ask(() -> backend.finish(id, commit));
+    Resolution resolution;
+    try {
+      resolution = backend.finish(id, commit);
+    } catch (AmqpException e) {
+      if (!commit) {
+        branches.remove(id); // Recovery takes it from here.
+      }
+      // Both managers repeat a commit at XA_RETRY. At XAER_RMFAIL Payara reports that it failed.
+      throw error(commit ? XA_RETRY : XAER_RMFAIL, e);
+    }
     XaBranch branch = branches.get(id);
     if (branch != null) {
       drop(branch);

@@ -8,9 +8,9 @@ import static javax.transaction.xa.XAException.XAER_PROTO;
 import static javax.transaction.xa.XAException.XAER_RMFAIL;
 import static javax.transaction.xa.XAException.XA_HEURCOM;
 import static javax.transaction.xa.XAException.XA_HEURRB;
-import static javax.transaction.xa.XAException.XA_RBCOMMFAIL;
 import static javax.transaction.xa.XAException.XA_RBROLLBACK;
 import static javax.transaction.xa.XAException.XA_RBTIMEOUT;
+import static javax.transaction.xa.XAException.XA_RETRY;
 import static javax.transaction.xa.XAResource.TMENDRSCAN;
 import static javax.transaction.xa.XAResource.TMFAIL;
 import static javax.transaction.xa.XAResource.TMJOIN;
@@ -335,8 +335,8 @@ class BranchResourceTest extends ContainerTest {
 
     container.adapter.stop();
 
-    assertFails(XA_RBCOMMFAIL, () -> resource.commit(open, true));
-    assertFails(XAER_RMFAIL, () -> resource.commit(xid, false));
+    assertFails(XA_RBROLLBACK, () -> resource.commit(open, true));
+    assertFails(XA_RETRY, () -> resource.commit(xid, false));
     assertFails(XAER_RMFAIL, () -> resource.recover(TMSTARTRSCAN));
   }
 

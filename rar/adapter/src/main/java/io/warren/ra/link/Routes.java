@@ -1,14 +1,13 @@
-package io.warren.ra.embedded;
+package io.warren.ra.link;
 
-import io.warren.ra.link.Send;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The exchanges and routing keys that are known to work under one version of the topology, so that
- * a send in a transaction need not visit the engine before the commit. Read on any thread.
+ * a send in a transaction need not visit the broker before the commit. Read on any thread.
  */
-final class Routes {
+public final class Routes {
   private static final int CAPACITY = 1024;
 
   private record Route(String exchange, String routingKey, boolean mandatory) {
@@ -21,11 +20,11 @@ final class Routes {
   private final Set<Route> known = ConcurrentHashMap.newKeySet();
   private volatile long version;
 
-  boolean knows(Send send, long topologyVersion) {
+  public boolean knows(Send send, long topologyVersion) {
     return version == topologyVersion && known.contains(Route.of(send));
   }
 
-  void learn(Send send, long topologyVersion) {
+  public void learn(Send send, long topologyVersion) {
     if (version != topologyVersion || known.size() == CAPACITY) {
       known.clear();
       version = topologyVersion;
