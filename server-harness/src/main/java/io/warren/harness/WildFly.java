@@ -141,9 +141,14 @@ public final class WildFly extends AppServer {
   public void deployAdapter(Path rar) throws IOException, InterruptedException {
     deploy(rar);
     if (configuration.equals("standalone.xml")) {
-      write("/subsystem=ejb3", "default-mdb-instance-pool", "mdb-strict-max-pool");
-      write("/subsystem=ejb3", "default-resource-adapter-name", rar.getFileName().toString());
+      enableMessageDrivenBeans(rar.getFileName().toString());
     }
+  }
+
+  /** Sets the two defaults without which {@code standalone.xml} refuses message-driven beans. */
+  public void enableMessageDrivenBeans(String adapter) throws IOException, InterruptedException {
+    write("/subsystem=ejb3", "default-mdb-instance-pool", "mdb-strict-max-pool");
+    write("/subsystem=ejb3", "default-resource-adapter-name", adapter);
   }
 
   /** Sets an attribute of the management model. */

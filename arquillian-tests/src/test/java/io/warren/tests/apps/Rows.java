@@ -1,13 +1,10 @@
 package io.warren.tests.apps;
 
 import io.warren.api.AmqpConnectionFactory;
-import io.warren.api.AmqpListener;
 import io.warren.api.AmqpMessage;
 import io.warren.tests.fixture.TextServlet;
 import jakarta.annotation.Resource;
-import jakarta.ejb.ActivationConfigProperty;
 import jakarta.ejb.EJBException;
-import jakarta.ejb.MessageDriven;
 import jakarta.servlet.annotation.WebServlet;
 import jakarta.transaction.UserTransaction;
 import java.sql.Connection;
@@ -44,40 +41,6 @@ public final class Rows {
       insert.executeUpdate();
     } catch (SQLException | NamingException e) {
       throw new EJBException(e);
-    }
-  }
-
-  /** Inbound: consumes and inserts. */
-  @MessageDriven(
-      name = "Recorder",
-      activationConfig = {
-        @ActivationConfigProperty(propertyName = "queue", propertyValue = "rows.record"),
-        @ActivationConfigProperty(propertyName = "maxAttempts", propertyValue = "100"),
-        @ActivationConfigProperty(propertyName = "retryMultiplier", propertyValue = "1")
-      })
-  public static class Recorder implements AmqpListener {
-    @Override
-    public void onMessage(AmqpMessage message) {
-      insert(message.text());
-    }
-  }
-
-  /** Inbound and outbound: consumes, inserts and publishes. */
-  @MessageDriven(
-      name = "Forwarder",
-      activationConfig = {
-        @ActivationConfigProperty(propertyName = "queue", propertyValue = "rows.forward"),
-        @ActivationConfigProperty(propertyName = "maxAttempts", propertyValue = "100"),
-        @ActivationConfigProperty(propertyName = "retryMultiplier", propertyValue = "1")
-      })
-  public static class Forwarder implements AmqpListener {
-    @Resource(lookup = AmqpConnectionFactory.DEFAULT)
-    AmqpConnectionFactory warren;
-
-    @Override
-    public void onMessage(AmqpMessage message) {
-      insert(message.text());
-      warren.sender().send(OUT, AmqpMessage.ofText(message.text()));
     }
   }
 

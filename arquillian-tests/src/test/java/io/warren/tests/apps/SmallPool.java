@@ -7,55 +7,14 @@ import io.warren.api.AmqpMessage;
 import io.warren.tests.fixture.TextServlet;
 import jakarta.annotation.Resource;
 import jakarta.ejb.EJB;
-import jakarta.ejb.Stateless;
-import jakarta.ejb.TransactionAttribute;
-import jakarta.ejb.TransactionAttributeType;
-import jakarta.resource.ConnectionFactoryDefinition;
-import jakarta.resource.spi.TransactionSupport.TransactionSupportLevel;
 import jakarta.servlet.annotation.WebServlet;
 import java.time.Duration;
 
 /** An application that is hard on a pool of two connections. It sends to the queue "pooled". */
 public final class SmallPool {
-  private static final String FACTORY = "java:app/amqp/Small";
+  static final String FACTORY = "java:app/amqp/Small";
 
   private SmallPool() {}
-
-  @Stateless(name = "Sender")
-  @ConnectionFactoryDefinition(
-      name = FACTORY,
-      interfaceName = "io.warren.api.AmqpConnectionFactory",
-      resourceAdapter = "warren",
-      transactionSupport = TransactionSupportLevel.XATransaction,
-      minPoolSize = 0,
-      maxPoolSize = 2)
-  @TransactionAttribute(TransactionAttributeType.REQUIRES_NEW)
-  public static class Sender {
-    @Resource(lookup = FACTORY)
-    AmqpConnectionFactory warren;
-
-    /** Fails after sending if the number ends in 7, and in the broker if it ends in 9. */
-    public void send(int number) throws Refusal {
-      try (AmqpConnection connection = warren.connect()) {
-        connection.send("pooled", AmqpMessage.ofText(String.valueOf(number)));
-        if (number % 10 == 7) {
-          throw new Refusal();
-        } else if (number % 10 == 9) {
-          connection.send("nowhere", AmqpMessage.ofText("unroutable"));
-        }
-      } catch (AmqpException e) {
-        throw new Refusal();
-      }
-    }
-
-    /** Sends while this transaction holds the pool's other connection. */
-    public void sendAround(Runnable inner) {
-      try (AmqpConnection connection = warren.connect()) {
-        connection.send("pooled", AmqpMessage.ofText("outer"));
-        inner.run();
-      }
-    }
-  }
 
   /** Rolls back without filling the server's log. */
   @jakarta.ejb.ApplicationException(rollback = true)
@@ -68,7 +27,7 @@ public final class SmallPool {
   public static class Sends extends TextServlet {
     private static final long serialVersionUID = 1;
 
-    @EJB Sender sender;
+    @EJB PooledSender sender;
 
     @Override
     protected Object answer(String body) {
@@ -90,7 +49,7 @@ public final class SmallPool {
   public static class Both extends TextServlet {
     private static final long serialVersionUID = 1;
 
-    @EJB Sender sender;
+    @EJB PooledSender sender;
 
     @Override
     protected Object answer(String body) {
