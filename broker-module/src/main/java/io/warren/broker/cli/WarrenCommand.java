@@ -28,7 +28,8 @@ import picocli.CommandLine.ScopeType;
       UsersCommand.class,
       ExportCommand.class,
       ImportCommand.class,
-      BackupCommand.class
+      BackupCommand.class,
+      CheckCommand.class
     })
 public final class WarrenCommand implements CommandLine.IVersionProvider {
   private static final String LOG_FORMAT = "java.util.logging.SimpleFormatter.format";

@@ -18,6 +18,8 @@ import io.warren.broker.session.ClientListener;
 import io.warren.broker.session.Gateway;
 import io.warren.broker.session.Pressure;
 import io.warren.broker.session.Transaction;
+import io.warren.broker.store.History;
+import io.warren.broker.store.IntactHistory;
 import io.warren.broker.store.Store;
 import io.warren.broker.store.disk.Disk;
 import java.io.Closeable;
@@ -30,6 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /** The broker without its transports: every virtual host, on one thread and one store. */
 public final class Engine implements Gateway, Closeable {
@@ -49,10 +52,10 @@ public final class Engine implements Gateway, Closeable {
   private final AtomicLong topologyVersion = new AtomicLong();
   private Policies policies = Policies.NONE;
 
-  private Engine(EngineOptions options, Disk disk, Loop loop) throws IOException {
+  private Engine(EngineOptions options, Disk disk, Loop loop, History history) throws IOException {
     this.options = options;
     this.loop = loop;
-    this.store = new Store(disk, loop, options.storeOptions(), this::fail);
+    this.store = new Store(disk, loop, options.storeOptions(), history, this::fail);
     this.guard = new Guard(loop, store::operationEnded, this::fail);
     this.journal = new Journal(store::append);
     this.queues = new Queues(store, journal, guard, options.heldMessageLimit());
@@ -65,18 +68,27 @@ public final class Engine implements Gateway, Closeable {
    * task has ended. The engine closes the disk, even if this fails.
    */
   public static Engine open(EngineOptions options, Disk disk, Loop loop) throws IOException {
+    return open(options, disk, loop, new IntactHistory(disk), Recovery::new);
+  }
+
+  static Engine open(
+      EngineOptions options,
+      Disk disk,
+      Loop loop,
+      History history,
+      Function<Engine, Recovery> recovery)
+      throws IOException {
     Engine engine = null;
     try {
-      engine = new Engine(options, disk, loop);
-      engine.store.recover(new Recovery(engine));
+      engine = new Engine(options, disk, loop, history);
+      engine.store.recover(recovery.apply(engine));
       options.virtualHosts().forEach(engine::addVirtualHost);
       return engine;
     } catch (IOException | RuntimeException | Error e) {
       if (engine == null) {
         disk.close();
       } else {
-        engine.guard.stop();
-        engine.store.abandon();
+        engine.abandon();
       }
       if (e instanceof UncheckedIOException unchecked) {
         throw unchecked.getCause();
@@ -239,6 +251,12 @@ public final class Engine implements Gateway, Closeable {
         stopped.complete(null);
       }
     }
+  }
+
+  /** Stops without writing. */
+  void abandon() throws IOException {
+    guard.stop();
+    store.abandon();
   }
 
   private void fail(Throwable failure) {

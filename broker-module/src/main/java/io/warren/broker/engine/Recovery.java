@@ -1,7 +1,6 @@
 package io.warren.broker.engine;
 
 import static io.warren.broker.error.ReplyCode.CONNECTION_FORCED;
-import static java.util.Objects.requireNonNull;
 
 import io.warren.broker.engine.journal.Journal;
 import io.warren.broker.engine.journal.RecordType;
@@ -16,13 +15,13 @@ import io.warren.broker.store.segment.SegmentSnapshot;
 import java.io.IOException;
 
 /** The engine as its store sees it: records out for a checkpoint, records in after a restart. */
-final class Recovery implements StoredState {
-  private final Engine engine;
-  private final QueueRecords queues;
+class Recovery implements StoredState {
+  final Engine engine;
+  final QueueRecords queues;
 
   Recovery(Engine engine) {
     this.engine = engine;
-    this.queues = new QueueRecords(engine.queues);
+    this.queues = new QueueRecords(engine.queues, this::missingQueue);
   }
 
   @Override
@@ -33,9 +32,11 @@ final class Recovery implements StoredState {
         String name = in.text();
         engine.virtualHosts.put(name, new VirtualHost(name, engine));
       }
-      case DELETE_VIRTUAL_HOST ->
-          requireNonNull(engine.virtualHosts.remove(in.text()))
-              .delete(CONNECTION_FORCED.because("replay"));
+      case DELETE_VIRTUAL_HOST -> {
+        VirtualHost host = host(in);
+        engine.virtualHosts.remove(host.name());
+        host.delete(CONNECTION_FORCED.because("replay"));
+      }
       case EXCHANGE -> host(in).addExchange(Journal.readExchange(in), in.number());
       case DELETE_EXCHANGE -> {
         VirtualHost host = host(in);
@@ -58,7 +59,17 @@ final class Recovery implements StoredState {
   }
 
   private VirtualHost host(RecordReader in) {
-    return requireNonNull(engine.virtualHosts.get(in.text()));
+    String name = in.text();
+    VirtualHost host = engine.virtualHosts.get(name);
+    return host != null ? host : missingHost(name);
+  }
+
+  VirtualHost missingHost(String name) {
+    throw new IllegalStateException("it names a virtual host that does not exist");
+  }
+
+  Queue missingQueue(long id) {
+    throw new IllegalStateException("it names a queue that does not exist");
   }
 
   @Override

@@ -8,13 +8,11 @@ import io.warren.broker.loop.Loop;
 import io.warren.broker.loop.Turn;
 import io.warren.broker.session.Pressure;
 import io.warren.broker.store.checkpoint.CheckpointHeader;
-import io.warren.broker.store.checkpoint.CheckpointReader;
 import io.warren.broker.store.checkpoint.CheckpointWriter;
 import io.warren.broker.store.deadline.Deadline;
 import io.warren.broker.store.deadline.DeadlineIndex;
 import io.warren.broker.store.disk.Disk;
 import io.warren.broker.store.disk.OpenFiles;
-import io.warren.broker.store.format.DamageException;
 import io.warren.broker.store.format.FrameWriter;
 import io.warren.broker.store.format.RecordWriter;
 import io.warren.broker.store.segment.Lane;
@@ -43,6 +41,7 @@ public final class Store {
   private final Disk disk;
   private final Loop loop;
   private final StoreOptions options;
+  private final History history;
   private final Consumer<Throwable> onFailure;
   private final OpenFiles files;
   private final FrameWriter frames = new FrameWriter();
@@ -76,13 +75,15 @@ public final class Store {
   private boolean closed;
 
   /** Checks the format, and changes nothing yet. The callback is told if the store has to stop. */
-  public Store(Disk disk, Loop loop, StoreOptions options, Consumer<Throwable> onFailure)
+  public Store(
+      Disk disk, Loop loop, StoreOptions options, History history, Consumer<Throwable> onFailure)
       throws IOException {
     this.disk = disk;
     this.loop = loop;
     this.options = options;
     this.onFailure = onFailure;
-    this.found = readHeader(disk);
+    this.history = history;
+    this.found = history.header();
     this.files = new OpenFiles(disk);
     this.reserve = new Reserve(disk, loop, options.backlogLimit());
     this.turn = new Turn(loop, this::endTurn);
@@ -97,18 +98,6 @@ public final class Store {
             listener);
   }
 
-  private static @Nullable CheckpointHeader readHeader(Disk disk) throws IOException {
-    if (disk.list().contains(CheckpointReader.NAME)) {
-      try (CheckpointReader checkpoint = new CheckpointReader(disk)) {
-        return checkpoint.header();
-      }
-    }
-    if (LogReader.holdsRecords(disk) || !SegmentFiles.FILES.list(disk).isEmpty()) {
-      throw new DamageException(disk.pathOf(CheckpointReader.NAME), 0, "the file is missing");
-    }
-    return null;
-  }
-
   /** Rebuilds the state, then takes a checkpoint, so that an old log file is never added to. */
   public void recover(StoredState state) throws IOException {
     disk.sync(); // A killed process may have left a checkpoint that is visible but not yet durable.
@@ -119,10 +108,7 @@ public final class Store {
     DeadlineIndex.deleteFiles(disk);
     segments.deleteNewerThanCheckpoint();
     if (found != null) {
-      try (CheckpointReader checkpoint = new CheckpointReader(disk)) {
-        checkpoint.replay(state);
-      }
-      LogReader.replay(disk, found.log(), state);
+      history.replay(found, state, segments);
     }
     segments.deleteUnclaimed();
     state.recovered(found == null || found.clean());

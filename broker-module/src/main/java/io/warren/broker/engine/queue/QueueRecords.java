@@ -2,6 +2,7 @@ package io.warren.broker.engine.queue;
 
 import io.warren.broker.engine.journal.Journal;
 import io.warren.broker.engine.journal.RecordType;
+import io.warren.broker.loop.Alarm;
 import io.warren.broker.message.Message;
 import io.warren.broker.store.format.RecordReader;
 import io.warren.broker.store.segment.Entry;
@@ -9,14 +10,18 @@ import io.warren.broker.store.segment.Lane;
 import io.warren.broker.store.segment.SegmentSnapshot;
 import java.io.IOException;
 import java.util.Set;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Checkpoints the contents of queues, and replays the records about them. */
 public final class QueueRecords {
   private final Queues queues;
+  private final LongFunction<Queue> missing;
 
-  public QueueRecords(Queues queues) {
+  /** The function is asked for a queue that a record names and none has declared. */
+  public QueueRecords(Queues queues, LongFunction<Queue> missing) {
     this.queues = queues;
+    this.missing = missing;
   }
 
   public void checkpoint(Journal out, SegmentSnapshot segments) throws IOException {
@@ -37,7 +42,7 @@ public final class QueueRecords {
       case PAUSE -> queue(in.number()).setPaused(in.flag());
       case NEXT_QUEUE_ID -> queues.useIdsFrom(in.number());
       case LANE -> lane(in.number()).restore(in);
-      case SEEN_IDS -> queue(in.number()).restoreSeenIds(in);
+      case SEEN_IDS -> restoreSeenIds(queue(in.number()), in);
       default -> throw new IllegalStateException(type + " is not about a queue's contents");
     }
   }
@@ -48,11 +53,18 @@ public final class QueueRecords {
   }
 
   public Queue queue(long id) {
-    return existing(queues.find(id));
+    Queue queue = queues.find(id);
+    return queue != null ? queue : missing.apply(id);
   }
 
   public Queue queueOfLane(long laneId) {
-    return existing(queues.ofLane(laneId));
+    return queue(Queues.queueIdOf(laneId));
+  }
+
+  /** Adds a salvaged message, which only a checkpoint will record. */
+  public void adopt(Queue queue, Message message) {
+    Lane lane = queue.lane(0);
+    queue.append(lane, lane.nextSequence(), message, true, Alarm.NEVER);
   }
 
   /** Takes a message out of its lane's order until recovery ends, if it is there. */
@@ -85,10 +97,11 @@ public final class QueueRecords {
     return queueOfLane(laneId).lane(Queues.priorityOf(laneId));
   }
 
-  private static Queue existing(@Nullable Queue queue) {
-    if (queue == null) {
-      throw new IllegalStateException("it names a queue that does not exist");
+  private static void restoreSeenIds(Queue queue, RecordReader in) {
+    if (queue.settings().deduplicationWindow() > 0) {
+      queue.restoreSeenIds(in);
+    } else {
+      in.bytes(); // It stands in for a lost queue.
     }
-    return queue;
   }
 }

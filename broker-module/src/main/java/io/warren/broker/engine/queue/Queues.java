@@ -74,8 +74,12 @@ public final class Queues {
     return (int) (laneId & 0xFF);
   }
 
-  @Nullable Queue ofLane(long laneId) {
-    return byId.get(laneId >>> 8);
+  static long queueIdOf(long laneId) {
+    return laneId >>> 8;
+  }
+
+  public @Nullable Queue ofLane(long laneId) {
+    return byId.get(queueIdOf(laneId));
   }
 
   public @Nullable Queue find(long id) {

@@ -208,7 +208,10 @@ public final class Transactions implements Branches {
                 in.count());
         branches.put(id, new Prepared(branch, Work.read(in, records)));
       }
-      case HEURISTIC -> markHeuristic(existing(id, true), in.flag());
+      case HEURISTIC -> {
+        boolean commit = in.flag();
+        markHeuristic(existing(id, true), commit);
+      }
       default -> branches.remove(id);
     }
   }

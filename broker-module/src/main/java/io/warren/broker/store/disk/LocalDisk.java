@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -22,29 +23,48 @@ public final class LocalDisk implements Disk {
   private static final boolean POSIX =
       FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
 
-  private final Path directory;
-  private final FileChannel jvmLock;
-  private final FileChannel processLock;
-
-  private LocalDisk(Path directory, FileChannel jvmLock, FileChannel processLock) {
-    this.directory = directory;
-    this.jvmLock = jvmLock;
-    this.processLock = processLock;
+  private enum Use {
+    READ_ONLY,
+    LASTING,
+    TEMPORARY
   }
 
-  /** Creates the directory if need be, makes it private to its owner, and locks it. */
-  public static LocalDisk open(Path path) throws IOException {
-    Path directory = path.toAbsolutePath().normalize();
-    createDurably(directory);
+  private final Path directory;
+  private final Use use;
+  private final Closeable jvmLock;
+  private final Closeable processLock;
+
+  private LocalDisk(Path path, Use use) throws IOException {
+    this.directory = path.toAbsolutePath().normalize();
+    this.use = use;
     // Closing any channel of a file drops the whole process's lock on it. A second broker in this
     // JVM is therefore turned away at one file, before it can open the one that keeps others out.
-    FileChannel jvmLock = lock(directory, "jvm.lock");
+    this.jvmLock = lock("jvm.lock");
     try {
-      return new LocalDisk(directory, jvmLock, lock(directory, "process.lock"));
+      this.processLock = lock("process.lock");
     } catch (IOException e) {
       jvmLock.close();
       throw e;
     }
+  }
+
+  /** Creates the directory if need be, makes it private to its owner, and locks it. */
+  public static LocalDisk open(Path path) throws IOException {
+    createDurably(path.toAbsolutePath().normalize());
+    return new LocalDisk(path, Use.LASTING);
+  }
+
+  /** Keeps brokers out, and opens files for reading only. */
+  public static LocalDisk openReadOnly(Path path) throws IOException {
+    if (!Files.isDirectory(path)) {
+      throw new IOException(path + " is not a directory");
+    }
+    return new LocalDisk(path, Use.READ_ONLY);
+  }
+
+  /** A new directory, which closing deletes. */
+  public static LocalDisk temporaryIn(Path parent) throws IOException {
+    return new LocalDisk(Files.createTempDirectory(parent, "warren-scratch"), Use.TEMPORARY);
   }
 
   private static void createDurably(Path directory) throws IOException {
@@ -63,11 +83,17 @@ public final class LocalDisk implements Disk {
     syncDirectory(parent);
   }
 
-  private static FileChannel lock(Path directory, String name) throws IOException {
-    FileChannel channel = FileChannel.open(directory.resolve(name), CREATE, WRITE);
+  private Closeable lock(String name) throws IOException {
+    Path file = directory.resolve(name);
+    boolean shared = use == Use.READ_ONLY;
+    if (shared && !Files.exists(file)) {
+      return () -> {}; // A copy, on which no broker has run.
+    }
+    FileChannel channel =
+        shared ? FileChannel.open(file, READ) : FileChannel.open(file, CREATE, WRITE);
     String holder = "another process";
     try {
-      if (channel.tryLock() != null) {
+      if (channel.tryLock(0, Long.MAX_VALUE, shared) != null) {
         return channel;
       }
     } catch (OverlappingFileLockException e) {
@@ -100,7 +126,8 @@ public final class LocalDisk implements Disk {
 
   @Override
   public DiskFile open(String name) throws IOException {
-    return new LocalFile(directory.resolve(name), READ, WRITE);
+    Path path = directory.resolve(name);
+    return use == Use.READ_ONLY ? new LocalFile(path, READ) : new LocalFile(path, READ, WRITE);
   }
 
   @Override
@@ -139,6 +166,12 @@ public final class LocalDisk implements Disk {
   public void close() throws IOException {
     try (jvmLock) {
       processLock.close();
+    }
+    if (use == Use.TEMPORARY) {
+      for (String name : list()) {
+        delete(name);
+      }
+      Files.delete(directory);
     }
   }
 }

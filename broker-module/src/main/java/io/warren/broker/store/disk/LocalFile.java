@@ -24,7 +24,13 @@ final class LocalFile implements DiskFile {
   public boolean read(long offset, ByteBuffer target) throws IOException {
     int end = target.limit();
     for (long next = offset; target.position() < end; ) {
-      int count = channel.read(target.limit(Math.min(end, target.position() + LARGEST_READ)), next);
+      int count;
+      try {
+        count = channel.read(target.limit(Math.min(end, target.position() + LARGEST_READ)), next);
+      } catch (IOException e) {
+        throw new IOException(
+            "cannot read %s at offset %d: %s".formatted(path, next, e.getMessage()), e);
+      }
       if (count < 0) {
         return false;
       }

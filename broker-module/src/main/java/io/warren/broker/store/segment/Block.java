@@ -57,6 +57,12 @@ final class Block {
     return persistent;
   }
 
+  /** The current message. Once for each message, instead of {@link #entry}. */
+  Message message() {
+    messageUnread = false;
+    return in.message();
+  }
+
   /** The current message as an entry, with or without its content. Once for each message. */
   Entry entry(Lane lane, boolean withMessage) {
     messageUnread = false;

@@ -3,6 +3,7 @@ package io.warren.broker.store.segment;
 import io.warren.broker.store.format.RecordReader;
 import io.warren.broker.store.format.RecordWriter;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What is known in memory of one file of a lane's messages: their range, and which are gone. */
@@ -45,7 +46,11 @@ final class Segment {
   Segment(RecordReader in) {
     id = in.number();
     first = in.number();
-    end = first + in.count();
+    int span = in.count();
+    if (span > WIDEST_SPAN) {
+      throw new IllegalStateException("a segment spans too many messages");
+    }
+    end = first + span;
     length = in.number();
     persistentCount = in.count();
     persistentBytes = in.number();
@@ -82,6 +87,21 @@ final class Segment {
   void removed(Entry entry) {
     removed.set(bit(entry.sequence()));
     tally(entry, -1);
+  }
+
+  /** A salvage has written a new file, in which only these are left. */
+  void rewritten(List<Entry> survivors, long newLength) {
+    removed.set(0, bit(end));
+    count = 0;
+    bytes = 0;
+    persistentCount = 0;
+    persistentBytes = 0;
+    for (Entry entry : survivors) {
+      removed.clear(bit(entry.sequence()));
+      tally(entry, 1);
+    }
+    length = newLength;
+    syncedLength = 0;
   }
 
   private void tally(Entry entry, int sign) {

@@ -147,9 +147,12 @@ final class SegmentChain {
   List<Segment> restore(RecordReader in) {
     for (int left = in.count(); left > 0; left--) {
       Segment segment = new Segment(in);
-      files.claim(segment);
+      files.claim(segment, lane);
       segments.put(segment.first, segment);
       end = segment.end;
+      if (segment.count() == 0) {
+        drop(segment); // A salvage found nothing left in it.
+      }
     }
     return List.copyOf(segments.values());
   }

@@ -34,6 +34,7 @@ public final class SegmentFiles {
 
   private long obsoleteBytes;
   private long nextId;
+  private @Nullable SegmentSalvage salvage;
 
   // The block read last: messages that are read one by one tend to be neighbours.
   private @Nullable Segment cachedSegment;
@@ -90,10 +91,26 @@ public final class SegmentFiles {
     obsoleteBytes -= bytes;
   }
 
-  void claim(Segment segment) {
-    if (!unclaimed.remove(segment.id)) {
-      throw new UncheckedIOException(
-          new DamageException(disk.pathOf(FILES.name(segment.id)), 0, "the file is missing"));
+  /** Has every segment that is claimed from now on read in full, and mended. */
+  public void repairWith(SegmentSalvage repairs) {
+    salvage = repairs;
+  }
+
+  /** The ids of the files that no checkpoint record has claimed, oldest first. */
+  public List<Long> unclaimed() {
+    return unclaimed.stream().sorted().toList();
+  }
+
+  void claim(Segment segment, Lane lane) {
+    try {
+      boolean present = unclaimed.remove(segment.id);
+      if (salvage != null) {
+        salvage.repair(segment, lane, files, frames);
+      } else if (!present) {
+        throw new DamageException(disk.pathOf(FILES.name(segment.id)), 0, "the file is missing");
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -14,6 +14,9 @@ import java.util.List;
  * with a later one behind it is damage, and any other is the torn tail of a crash.
  */
 public final class LogReader {
+  static final String MISSING_BATCH = "a synced batch is missing or altered";
+  static final String MISSING_LOG = "the log that follows the checkpoint is missing";
+
   private final Disk disk;
   private final LogPosition start;
   private final RecordHandler handler;
@@ -64,12 +67,12 @@ public final class LogReader {
           stoppedAt = end;
         }
         if (hasLaterBatch(file, end)) {
-          throw new DamageException(stoppedIn, stoppedAt, "a synced batch is missing or altered");
+          throw new DamageException(stoppedIn, stoppedAt, MISSING_BATCH);
         }
       }
     }
     if (nextBatch == start.batch()) {
-      throw new DamageException(stoppedIn, 0, "the log that follows the checkpoint is missing");
+      throw new DamageException(stoppedIn, 0, MISSING_LOG);
     }
   }
 

@@ -18,7 +18,8 @@ final class LogWriter implements Closeable {
   static final NumberedFiles FILES = new NumberedFiles("log-");
 
   static final String SPARE = "log-spare";
-  private static final int LARGEST_PAYLOAD = (2 << 20) - Frame.HEADER;
+  static final int LARGEST_FRAME = 2 << 20;
+  private static final int LARGEST_PAYLOAD = LARGEST_FRAME - Frame.HEADER;
   private static final long LEAST_GROWTH = 128 << 10;
   private static final long MOST_GROWTH = 2 << 20;
 
