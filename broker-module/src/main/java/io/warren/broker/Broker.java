@@ -79,7 +79,9 @@ public final class Broker implements AutoCloseable {
       started.push(threads::awaitEnd);
       started.push(thread::stop);
       authenticator = new Logins(users, pool("warren-passwords"), System::nanoTime);
-      Tls tls = explaining(() -> Tls.load(settings, pool("warren-tls")));
+      Executor handshakes = pool("warren-tls");
+      // Like every use of Netty, this leaves thread-locals, so it stays off the caller's thread.
+      Tls tls = await(thread.call(() -> Tls.load(settings, handshakes)), "Cannot start");
       core =
           await(
               thread.call(() -> openCore(thread, wrapDisk.apply(LocalDisk.open(directory)))),

@@ -8,6 +8,7 @@ import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.RejectedExecutionHandlers;
 import io.warren.broker.loop.Loop;
+import io.warren.broker.net.Sockets;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -22,6 +23,10 @@ import java.util.concurrent.Future;
 final class EngineThread implements Loop {
   /** Tasks that keep adding tasks must still let the sockets be read. */
   private static final long MILLIS_OF_TASKS_PER_TURN = 1;
+
+  static {
+    Sockets.initialiseNetty();
+  }
 
   private final EventLoop loop;
   private final ExecutorService background;

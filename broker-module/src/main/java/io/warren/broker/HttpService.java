@@ -38,7 +38,11 @@ final class HttpService implements AutoCloseable {
   }
 
   CompletableFuture<InetSocketAddress> listen(InetSocketAddress address, @Nullable Tls tls) {
-    return Sockets.listen(loop, allocator, address, socket -> server.serve(socket, tls))
+    // On the caller's thread Netty would leave thread-locals that pin our class loader.
+    return CompletableFuture.completedFuture(address)
+        .thenComposeAsync(
+            same -> Sockets.listen(loop, allocator, address, socket -> server.serve(socket, tls)),
+            loop)
         .thenApply(ServerSocketChannel::localAddress);
   }
 

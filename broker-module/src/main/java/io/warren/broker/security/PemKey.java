@@ -47,12 +47,23 @@ final class PemKey {
     }
     List<byte[]> encrypted = blocks(pem, "ENCRYPTED PRIVATE KEY");
     if (!encrypted.isEmpty()) {
-      return decrypt(new EncryptedPrivateKeyInfo(encrypted.get(0)), password);
+      return decrypt(envelope(encrypted.get(0)), password);
     }
     throw new GeneralSecurityException(
         pem.contains(" PRIVATE KEY-----")
             ? "the key is not in PKCS#8 form; convert it with: openssl pkey -in OLD -out NEW"
             : "it holds no private key in PEM form");
+  }
+
+  private static EncryptedPrivateKeyInfo envelope(byte[] der) throws IOException {
+    try {
+      return new EncryptedPrivateKeyInfo(der);
+    } catch (IOException e) {
+      // Such as the triple DES that "openssl req" chooses.
+      throw new IOException(
+          "Java cannot decrypt this key; convert it with: openssl pkey -aes256 -in OLD -out NEW",
+          e);
+    }
   }
 
   private static PKCS8EncodedKeySpec decrypt(EncryptedPrivateKeyInfo key, String password)

@@ -29,12 +29,7 @@ record MessageRoutes(Management management) {
   private static final int ENVELOPE_BYTES = 1 << 20;
 
   void addTo(Routes routes) {
-    long inBase64 = management.settings().get(Settings.MAX_MESSAGE_SIZE) * 4 / 3;
-    routes.add(
-        "POST " + EXCHANGE + "/publish",
-        MANAGEMENT,
-        (int) inBase64 + ENVELOPE_BYTES,
-        this::publish);
+    routes.add("POST " + EXCHANGE + "/publish", MANAGEMENT, maxPublishBytes(), this::publish);
     routes.add("POST " + EXCHANGE + "/route", MANAGEMENT, this::route);
     routes.add("POST " + QUEUE + "/get", MANAGEMENT, this::get);
     routes.get(QUEUE + "/messages", MANAGEMENT, this::browse);
@@ -46,6 +41,13 @@ record MessageRoutes(Management management) {
         "PUT " + QUEUE + "/pause", MANAGEMENT, r -> messages(r).pause(r.path("queue"), true));
     routes.act(
         "DELETE " + QUEUE + "/pause", MANAGEMENT, r -> messages(r).pause(r.path("queue"), false));
+  }
+
+  /** On its way from JSON to bytes a payload is copied several times. */
+  private int maxPublishBytes() {
+    long inBase64 = management.settings().get(Settings.MAX_MESSAGE_SIZE) * 4 / 3;
+    long affordable = management.settings().get(Settings.MEMORY_BUDGET) / 4;
+    return (int) Math.min(inBase64 + ENVELOPE_BYTES, affordable);
   }
 
   private Messages messages(Request request) {
