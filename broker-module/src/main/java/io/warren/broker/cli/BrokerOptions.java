@@ -21,19 +21,24 @@ import picocli.CommandLine.Option;
 
 /** Which broker to talk to, and as whom. No option takes a password: others could see it. */
 final class BrokerOptions {
+  /** In the help, these follow a command's own options. */
+  static final int LAST = 1000;
+
   private static final String GUEST = "guest";
   private static final int MAX_CERTIFICATE_BYTES = 4 << 20;
 
   @Option(
       names = "--url",
       paramLabel = "URL",
+      order = LAST,
       scope = INHERIT,
-      description = "The management API. Default: WARREN_URL, or http://127.0.0.1:15672.")
+      description = "The management API. Default: WARREN_URL, or port 15672 here.")
   @Nullable String url;
 
   @Option(
       names = {"-u", "--user"},
       paramLabel = "NAME",
+      order = LAST,
       scope = INHERIT,
       description = "Who logs in. Default: WARREN_USER, or guest.")
   @Nullable String user;
@@ -41,6 +46,7 @@ final class BrokerOptions {
   @Option(
       names = "--password-file",
       paramLabel = "FILE",
+      order = LAST,
       scope = INHERIT,
       description = "Holds the password. Default: WARREN_PASSWORD, or a prompt.")
   @Nullable Path passwordFile;
@@ -48,6 +54,7 @@ final class BrokerOptions {
   @Option(
       names = "--ca-file",
       paramLabel = "FILE",
+      order = LAST,
       scope = INHERIT,
       description = "PEM certificates to trust for https, in place of the JDK's.")
   @Nullable Path authorities;
@@ -55,6 +62,7 @@ final class BrokerOptions {
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
+      order = LAST,
       scope = INHERIT,
       description = "How long to wait for an answer; 0 is for ever. Default: 60.")
   @Nullable Integer timeout;

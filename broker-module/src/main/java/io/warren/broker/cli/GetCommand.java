@@ -98,6 +98,7 @@ final class GetCommand extends OperatorCommand {
     // After a failed write the whole batch stays: a pipe's reader may have left earlier lines
     // unread.
     if (!keep) {
+      Terminal.sync();
       ObjectNode selection = JsonText.object();
       ids.forEach(selection.putArray("ids")::add);
       long removed = api().send("POST", path + "/discard", selection).path("discarded").asLong();

@@ -9,12 +9,25 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** A command that asks a running broker's management API, and holds no broker logic itself. */
 @Command(abbreviateSynopsis = true, sortOptions = false)
 abstract class OperatorCommand implements Callable<Integer> {
-  @Option(names = "--json", scope = INHERIT, description = "Prints JSON, for scripts.")
+  /** What Java makes of an argument's bytes that the locale cannot decode. */
+  private static final char UNDECODED = 0xfffd;
+
+  @Spec
+  @SuppressWarnings("NullAway.Init")
+  CommandSpec spec;
+
+  @Option(
+      names = "--json",
+      order = BrokerOptions.LAST,
+      scope = INHERIT,
+      description = "Prints JSON, for scripts.")
   boolean json;
 
   @Mixin BrokerOptions broker = new BrokerOptions();
@@ -37,6 +50,10 @@ abstract class OperatorCommand implements Callable<Integer> {
 
   final ApiClient api() {
     if (api == null) {
+      if (spec.root().commandLine().getParseResult().originalArgs().toString().indexOf(UNDECODED)
+          >= 0) {
+        throw Exit.USAGE.because("An argument is not valid in this locale. Try LC_ALL=C.UTF-8.");
+      }
       api = broker.connect(patience());
     }
     return api;

@@ -20,7 +20,6 @@ import picocli.CommandLine.Parameters;
 @Command(name = "publish", description = "Publishes a persistent message.")
 final class PublishCommand extends OperatorCommand {
   private static final int MAX_BODY_BYTES = 512 << 20;
-  private static final char UNDECODED = 0xfffd;
 
   @Parameters(
       index = "0",
@@ -70,10 +69,6 @@ final class PublishCommand extends OperatorCommand {
   void run() {
     if (body != null && (file != null || lines)) {
       throw Exit.USAGE.because("BODY cannot be combined with --file or --lines.");
-    }
-    if ((key + body + headers + properties).indexOf(UNDECODED) >= 0) {
-      throw Exit.USAGE.because(
-          "An argument is not valid in this locale. Set LC_ALL=C.UTF-8, or give --file.");
     }
     Path source = Objects.requireNonNullElse(file, Input.STANDARD);
     if (body == null && file == null && Terminal.isInteractive()) {

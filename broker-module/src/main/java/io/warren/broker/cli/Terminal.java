@@ -2,7 +2,9 @@ package io.warren.broker.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileDescriptor;
 import java.io.PrintStream;
+import java.io.SyncFailedException;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -28,13 +30,27 @@ final class Terminal {
 
   /** The escapes are JSON's, so this changes no value in a JSON text. */
   private static String escape(Pattern invisible, String text) {
+    if (isPlain(text)) {
+      return text;
+    }
     return invisible
         .matcher(text)
         .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
   }
 
+  /** Spares most text the pattern, which is several times slower. */
+  private static boolean isPlain(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+        return false;
+      }
+    }
+    return true;
+  }
+
   static String count(long number) {
-    return String.format(Locale.ROOT, "%,d", number);
+    // Formatting is slow, and most of a long table's figures are small.
+    return number < 1000 ? Long.toString(number) : String.format(Locale.ROOT, "%,d", number);
   }
 
   static String count(long number, String noun) {
@@ -64,6 +80,15 @@ final class Terminal {
   static void print(String lines) {
     if (!write(System.out, lines)) {
       throw Exit.FAILED.because("Cannot write to standard output.");
+    }
+  }
+
+  /** If standard output is a file, makes what was printed outlive a power cut. */
+  static void sync() {
+    try {
+      FileDescriptor.out.sync();
+    } catch (SyncFailedException notAFile) {
+      // A pipe or a terminal has nothing to sync.
     }
   }
 

@@ -59,7 +59,10 @@ final class UsersCommand extends OperatorCommand {
     return table;
   }
 
-  @Command(description = {"Adds a user, with no permissions.", PASSWORD})
+  @Command(
+      abbreviateSynopsis = true,
+      sortOptions = false,
+      description = {"Adds a user, with no permissions.", PASSWORD})
   void add(
       @Parameters(paramLabel = "NAME") String name,
       @Option(names = "--tags", paramLabel = "TAG,...", description = TAGS) @Nullable String tags) {
@@ -71,14 +74,17 @@ final class UsersCommand extends OperatorCommand {
     done("added", name, "Added '" + name + "'. Give permissions with: warren users grant");
   }
 
-  @Command(description = {"Changes a user's password.", PASSWORD})
+  @Command(
+      abbreviateSynopsis = true,
+      sortOptions = false,
+      description = {"Changes a user's password.", PASSWORD})
   void password(@Parameters(paramLabel = "NAME") String name) {
     ObjectNode fields = JsonText.object().set("tags", api().get(user(name)).path("tags"));
     api().send("PUT", user(name), fields.put("password", newPassword(name)));
     done("changed", name, "Changed the password of '" + name + "'.");
   }
 
-  @Command(description = "Replaces a user's tags.")
+  @Command(abbreviateSynopsis = true, sortOptions = false, description = "Replaces a user's tags.")
   void tags(
       @Parameters(index = "0", paramLabel = "NAME") String name,
       @Parameters(index = "1..*", paramLabel = "TAG", split = ",", description = TAGS)
@@ -92,6 +98,8 @@ final class UsersCommand extends OperatorCommand {
   }
 
   @Command(
+      abbreviateSynopsis = true,
+      sortOptions = false,
       description = {
         "Sets a user's permissions in a virtual host.",
         "With no pattern, all three are .*; otherwise one that is left out allows nothing."
@@ -99,9 +107,15 @@ final class UsersCommand extends OperatorCommand {
   void grant(
       @Parameters(paramLabel = "NAME") String name,
       @Mixin VirtualHostOption virtualHost,
-      @Option(names = "--configure", paramLabel = "REGEX") @Nullable String configure,
-      @Option(names = "--write", paramLabel = "REGEX") @Nullable String write,
-      @Option(names = "--read", paramLabel = "REGEX") @Nullable String read) {
+      @Option(
+              names = "--configure",
+              paramLabel = "REGEX",
+              description = "May declare and delete these.")
+          @Nullable String configure,
+      @Option(names = "--write", paramLabel = "REGEX", description = "May publish to these.")
+          @Nullable String write,
+      @Option(names = "--read", paramLabel = "REGEX", description = "May consume from these.")
+          @Nullable String read) {
     String absent = configure == null && write == null && read == null ? ".*" : "";
     ObjectNode patterns =
         JsonText.object()
@@ -112,13 +126,19 @@ final class UsersCommand extends OperatorCommand {
     done("granted", name, "Set the permissions of '" + name + "' in '" + virtualHost.name + "'.");
   }
 
-  @Command(description = "Shuts a user out of a virtual host.")
+  @Command(
+      abbreviateSynopsis = true,
+      sortOptions = false,
+      description = "Shuts a user out of a virtual host.")
   void revoke(@Parameters(paramLabel = "NAME") String name, @Mixin VirtualHostOption virtualHost) {
     api().delete(path("permissions/%s/%s", virtualHost.name, name));
     done("revoked", name, "Shut '" + name + "' out of '" + virtualHost.name + "'.");
   }
 
-  @Command(description = "Deletes a user, and closes their connections.")
+  @Command(
+      abbreviateSynopsis = true,
+      sortOptions = false,
+      description = "Deletes a user, and closes their connections.")
   void delete(@Parameters(paramLabel = "NAME") String name) {
     api().delete(user(name));
     done("deleted", name, "Deleted '" + name + "'.");
