@@ -15,7 +15,7 @@ import { parked } from './pages/parked.js';
 import { queue } from './pages/queue.js';
 import { queues } from './pages/queues.js';
 import { routing } from './pages/routing.js';
-import { transactions } from './pages/transactions.js';
+import { isInDoubt, transactions } from './pages/transactions.js';
 
 /** A page is an async function from a View to elements. It is called again at every poll. */
 const PAGES = new Map(
@@ -39,7 +39,8 @@ async function describeBroker(signal) {
     monitors ? get('transactions', {}, signal) : null,
   ]);
   history.record({ ...totals.queue_totals, ...totals.message_stats });
-  return { user, totals, history, branches, node: nodes[0], vhosts: vhosts.map((each) => each.name) };
+  const inDoubt = branches?.filter(isInDoubt).length;
+  return { user, totals, history, branches, inDoubt, node: nodes[0], vhosts: vhosts.map((each) => each.name) };
 }
 
 async function drawPage(view, signal) {

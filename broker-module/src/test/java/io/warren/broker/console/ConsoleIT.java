@@ -146,6 +146,9 @@ class ConsoleIT {
     go("routing?exchange=amq.direct&key=k9999");
     browser.awaitTexts(".node.lit .label", "amq.direct", "q9999");
     browser.awaitText(".pager", "9,941 more");
+    String onScreen =
+        "return [...document.querySelectorAll('.node.lit')].every(node => node.getBoundingClientRect().bottom < innerHeight)";
+    assertThat(browser.run(onScreen).asBoolean()).isTrue();
   }
 
   @Test
@@ -283,7 +286,7 @@ class ConsoleIT {
     api.declare("q", "{}");
     String id = InDoubt.publish(broker, "q", "paid");
     logIn("guest", "transactions");
-    browser.awaitText("tbody", id, "in doubt");
+    browser.awaitText("tbody", id);
 
     browser.click("Commit");
     browser.awaitText("dialog", id);

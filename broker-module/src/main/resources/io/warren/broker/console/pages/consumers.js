@@ -9,7 +9,7 @@ import { loadPage, pager } from '../ui/table.js';
 export async function consumers(view) {
   const list = await loadPage(view, path`consumers/${view.vhost}`);
   return [
-    heading('Consumers', `${plural(list.total_count, 'consumer')} in ${view.vhost}. A message-driven bean goes by its name.`),
+    heading('Consumers', `${plural(list.total_count, 'consumer')}. A message-driven bean goes by its name.`),
     h('div.card',
       list.items.length > 0
         ? consumerTable(view, list.items, true)

@@ -6,8 +6,6 @@ import { badge, card, empty, heading, notice, stat } from '../ui/parts.js';
 import { QUEUE_FIELDS, queueTable } from '../ui/queue-table.js';
 
 const DEEPEST = 8;
-/** A healthy transaction is prepared for milliseconds. */
-const SUSPICIOUS_SECONDS = 10;
 
 export async function overview(view) {
   const { totals, node, history } = view.broker;
@@ -35,13 +33,12 @@ export async function overview(view) {
 }
 
 function notices(view) {
-  const { totals, node, branches } = view.broker;
+  const { totals, node, inDoubt } = view.broker;
   const parked = totals.queue_totals.messages_parked;
-  const doubtful = branches?.filter((each) => each.state === 'prepared' && each.age_seconds >= SUSPICIOUS_SECONDS);
   const link = (page) => h('a', { href: view.href(page) }, 'Review');
   return [
     node?.disk_free_alarm && notice('bad', 'The disk is nearly full. Publishers wait until there is room.'),
     parked > 0 && notice('warn', `${plural(parked, 'message')} failed and ${parked === 1 ? 'is' : 'are'} parked. `, link('parked')),
-    doubtful?.length > 0 && notice('warn', `${plural(doubtful.length, 'transaction')} in doubt. `, link('transactions')),
+    inDoubt > 0 && notice('warn', `${plural(inDoubt, 'transaction')} in doubt. `, link('transactions')),
   ];
 }

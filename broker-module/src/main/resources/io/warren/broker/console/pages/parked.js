@@ -13,7 +13,7 @@ export async function parked(view) {
   const queue = await optional(view.get(path`queues/${view.vhost}/${PARKING}`));
   const waiting = queue?.messages_ready ?? 0;
   return [
-    heading('Parked messages', `${plural(waiting, 'message')} in ${view.vhost} failed with no dead-letter queue to go to.`,
+    heading('Parked messages', `${plural(waiting, 'message')} failed with no dead-letter queue to go to.`,
       waiting > 0 && [
         button('Purge', () => purge(view, queue)),
         button([icon('replay'), 'Replay all'], () => replayAll(view, queue), 'primary'),

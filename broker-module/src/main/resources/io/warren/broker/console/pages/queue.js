@@ -20,7 +20,7 @@ export async function queue(view) {
   const messages = await messageBrowser(view, found).catch((error) =>
     error.status > 0 ? failure(error) : Promise.reject(error));
   return [
-    heading(found.name, [`Queue in ${found.vhost} `, queueBadges(found)], actions(view, found)),
+    heading(found.name, [found.durable ? 'Durable queue' : 'Queue', queueBadges(found)], actions(view, found)),
     found.paused && notice('warn', 'This queue is paused. It takes messages in and delivers none.'),
     h('div.stats',
       stat('Ready', count(found.messages_ready), 'waiting for a consumer'),
@@ -36,8 +36,9 @@ export async function queue(view) {
 const actions = (view, found) => [
   button('Publish', () => publish(view, found)),
   button(found.paused ? 'Resume' : 'Pause', () => togglePause(view, found)),
-  [['Move', moveAll], ['Replay', replayAll], ['Purge', purge]].map(([label, operation]) =>
-    h('button', { disabled: found.messages_ready + found.messages_delayed === 0, onclick: () => operation(view, found) }, label)),
+  h('button', { disabled: !found.messages_ready, onclick: () => moveAll(view, found) }, 'Move'),
+  h('button', { disabled: !found.messages_ready, onclick: () => replayAll(view, found) }, 'Replay'),
+  h('button', { disabled: !found.messages_ready && !found.messages_delayed, onclick: () => purge(view, found) }, 'Purge'),
 ];
 
 const firstOf = (all) => all.length > MAX_ROWS && h('small', `The first ${MAX_ROWS} of ${count(all.length)}`);

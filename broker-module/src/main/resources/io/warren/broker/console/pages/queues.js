@@ -10,7 +10,7 @@ export async function queues(view) {
   const list = await loadPage(view, path`queues/${view.vhost}`, QUEUE_FIELDS);
   const matching = view.params.filter ? `${count(list.filtered_count)} of ` : '';
   return [
-    heading('Queues', `${matching}${plural(list.total_count, 'queue')} in ${view.vhost}`, filterBox(view, 'Filter by name')),
+    heading('Queues', `${matching}${plural(list.total_count, 'queue')}`, filterBox(view, 'Filter by name')),
     h('div.card',
       list.items.length > 0 ? queueTable(view, list.items, view.params)
         : list.total_count > 0 ? empty('search', 'No queue matches', 'The filter looks for its text anywhere in a name.')

@@ -8,10 +8,13 @@ import { figure, table } from '../ui/table.js';
 
 const MAX_ROWS = 200;
 const STATES = {
-  prepared: ['in doubt', 'warn'],
-  heuristic_commit: ['committed by an operator'],
-  heuristic_rollback: ['rolled back by an operator'],
+  prepared: 'just prepared',
+  heuristic_commit: 'committed by an operator',
+  heuristic_rollback: 'rolled back by an operator',
 };
+
+/** Every healthy transaction is prepared too, for some milliseconds. */
+export const isInDoubt = (branch) => branch.state === 'prepared' && branch.age_seconds >= 5;
 
 const resolve = (view, { id }, verb, step) =>
   ask(view, {
@@ -51,7 +54,7 @@ export async function transactions(view) {
   if (!branches) return failure({ status: 401, message: 'Seeing transactions takes the tag "monitoring".' });
   const columns = [
     { title: 'Branch', cell: (each) => [h('code', each.id), h('small', each.owner || 'this server')] },
-    { title: 'State', cell: (each) => badge(...STATES[each.state]) },
+    { title: 'State', cell: (each) => (isInDoubt(each) ? badge('in doubt', 'warn') : badge(STATES[each.state])) },
     { title: 'Age', numeric: true, cell: (each) => duration(each.age_seconds) },
     { title: 'Sends', numeric: true, cell: (each) => figure(each.publishes) },
     { title: 'Receives', numeric: true, cell: (each) => figure(each.settlements) },

@@ -3,48 +3,99 @@ import { h, s, visible } from '../lib/dom.js';
 import { compact, exchangeName, plural } from '../lib/format.js';
 import { layOut } from './layout.js';
 
-const NODE = { width: 176, height: 44 };
-const STEP = { x: 316, y: 58 };
-const MARGIN = 24;
-const NAME_CHARACTERS = 22;
-const LABEL_CHARACTERS = 17;
+const NODE = { width: 168, height: 44 };
+const ROW = 58;
+const MARGIN = 28;
+const BEND = 40;
+const LANE = 22;
+const NAME_CHARACTERS = 21;
+const LABEL = { characters: 24, characterWidth: 6.4, arrivals: 3 };
 
 function shorten(text, most) {
   const characters = [...visible(text)];
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;
 }
 
+const fullLabel = (edge) => edge.labels.slice(0, 20).join(', ');
+const label = (edge) => shorten(fullLabel(edge), LABEL.characters);
+
 export function draw(view, { nodes, edges, lit }) {
-  const corners = new Map([...layOut(nodes, edges)].map(([node, { column, row }]) =>
-    [node, { x: MARGIN + column * STEP.x, y: MARGIN + row * STEP.y }]));
-  const width = Math.max(...[...corners.values()].map(({ x }) => x)) + NODE.width + MARGIN;
-  const height = Math.max(...[...corners.values()].map(({ y }) => y)) + NODE.height + MARGIN;
+  const sheet = new Sheet(nodes, edges);
   const state = (part) => (lit.has(part) ? 'lit' : lit.size > 1 ? 'dim' : '');
-  const arrivals = Map.groupBy(edges, (edge) => edge.to);
   const unlitFirst = edges.toSorted((a, b) => lit.has(a) - lit.has(b));
   return h('div.scroller.canvas',
-    s('svg.topology', { 'viewBox': `0 0 ${width} ${height}`, width, 'role': 'group', 'aria-label': 'Exchanges and queues' },
-      unlitFirst.map((edge) => drawEdge(edge, corners, arrivals.get(edge.to), state(edge))),
-      nodes.map((node) => drawNode(view, node, corners.get(node), state(node)))));
+    s('svg.topology', { 'width': sheet.width, 'height': sheet.height, 'role': 'group', 'aria-label': 'Exchanges and queues' },
+      unlitFirst.map((edge) => drawEdge(edge, sheet.line(edge), state(edge))),
+      nodes.map((node) => drawNode(view, node, sheet.corner(sheet.places.get(node)), state(node)))));
 }
 
-function drawEdge(edge, corners, siblings, state) {
-  const [from, to] = [corners.get(edge.from), corners.get(edge.to)];
-  // Edges that end at one node are spread over its side, in the order in which they start.
-  const rank = siblings.toSorted((a, b) => corners.get(a.from).y - corners.get(b.from).y).indexOf(edge);
-  const [x1, y1] = [from.x + NODE.width, from.y + NODE.height / 2];
-  const [x2, y2] = [to.x - 1, to.y + (NODE.height * (rank + 0.5)) / siblings.length];
-  const gutter = to.y + (NODE.height + STEP.y) / 2;
-  const course = x2 > x1
-    ? `C${x1 + 36} ${y1} ${x1 + 4} ${y2} ${x1 + 44} ${y2}`
-    : `C${x1 + 22} ${y1} ${x1 + 22} ${gutter} ${x1} ${gutter}H${x2 - 8}C${x2 - 26} ${gutter} ${x2 - 26} ${y2} ${x2 - 8} ${y2}`;
-  const label = edge.labels.slice(0, 20).join(', ');
-  return s('g', { 'class': `edge ${edge.kind} ${state}`, 'data-key': JSON.stringify([edge.from.id, edge.to.id]) },
-    s('title', `${exchangeName(edge.from.name)} → ${edge.to.name} ${label}`),
-    s('path.course', { d: `M${x1} ${y1}${course}H${x2 - 5}` }),
-    s('path.arrow', { d: `M${x2} ${y2}l-7-3.5v7z` }),
-    siblings.length <= 3 && s('text', { x: x2 - 11, y: y2 - 5 }, shorten(label, LABEL_CHARACTERS)));
+/** Turns columns and rows into pixels. */
+class Sheet {
+  constructor(nodes, edges) {
+    Object.assign(this, layOut(nodes, edges));
+    const forward = edges.filter((edge) => this.courses.has(edge));
+    const startRow = (edge) => (this.courses.get(edge).at(-2) ?? this.places.get(edge.from)).row;
+    this.arrivals = Map.groupBy(forward.toSorted((a, b) => startRow(a) - startRow(b)), (edge) => edge.to);
+    this.returns = edges.filter((edge) => !this.courses.has(edge));
+
+    // The gap before a column is as wide as its longest label.
+    const letters = Array(Math.max(...[...this.places.values()].map(({ column }) => column)) + 1).fill(0);
+    for (const edge of forward) {
+      const { column } = this.places.get(edge.to);
+      letters[column] = Math.max(letters[column], label(edge).length);
+    }
+    this.lefts = [MARGIN];
+    for (const most of letters.slice(1)) {
+      this.lefts.push(this.lefts.at(-1) + NODE.width + BEND + 18 + Math.ceil(most * LABEL.characterWidth));
+    }
+    this.bottom = MARGIN + (this.rows - 1) * ROW + NODE.height;
+    this.width = this.lefts.at(-1) + NODE.width + MARGIN;
+    this.height = this.bottom + this.returns.length * LANE + MARGIN;
+  }
+
+  corner({ column, row }) {
+    return { x: this.lefts[column], y: MARGIN + row * ROW };
+  }
+
+  /** An edge's path, the tip of its arrow, and where its label ends, if there is room for one. */
+  line(edge) {
+    const [from, to] = [edge.from, edge.to].map((node) => this.corner(this.places.get(node)));
+    const start = { x: from.x + NODE.width, y: from.y + NODE.height / 2 };
+    return this.courses.has(edge) ? this.#onward(edge, start, to) : this.#back(edge, start, to);
+  }
+
+  /** Edges that end at one node are spread over its side. */
+  #onward(edge, start, to) {
+    const siblings = this.arrivals.get(edge.to);
+    const tip = { x: to.x, y: to.y + (NODE.height * (siblings.indexOf(edge) + 0.5)) / siblings.length };
+    const course = this.courses.get(edge);
+    let { x, y } = start;
+    let d = `M${x} ${y}`;
+    for (const place of course) {
+      const next = this.corner(place);
+      const isLast = place === course.at(-1);
+      const level = isLast ? tip.y : next.y + NODE.height / 2;
+      d += `C${x + BEND - 6} ${y} ${x + 6} ${level} ${x + BEND} ${level}H${isLast ? tip.x - 5 : next.x + NODE.width}`;
+      [x, y] = [next.x + NODE.width, level];
+    }
+    return { d, tip, text: siblings.length <= LABEL.arrivals && { x: tip.x - 11, y: tip.y - 5 } };
+  }
+
+  /** An edge that closes a cycle returns in a lane of its own, beneath everything. */
+  #back(edge, start, to) {
+    const lane = this.bottom + (this.returns.indexOf(edge) + 1) * LANE;
+    const tip = { x: to.x, y: to.y + NODE.height / 2 };
+    const d = `M${start.x} ${start.y}h6q8 0 8 8V${lane - 8}q0 8-8 8H${tip.x - 10}q-8 0-8-8V${tip.y + 8}q0-8 8-8h5`;
+    return { d, tip, text: { x: start.x, y: lane - 5 } };
+  }
 }
+
+const drawEdge = (edge, { d, tip, text }, state) =>
+  s('g', { 'class': `edge ${edge.kind} ${state}`, 'data-key': JSON.stringify([edge.from.id, edge.to.id]) },
+    s('title', `${exchangeName(edge.from.name)} → ${edge.to.name} ${fullLabel(edge)}`),
+    s('path.course', { d }),
+    s('path.arrow', { d: `M${tip.x - 1} ${tip.y}l-7-3.5v7z` }),
+    text && s('text', text, label(edge)));
 
 function drawNode(view, { id, kind, name, facts }, { x, y }, state) {
   const isQueue = kind === 'queue';

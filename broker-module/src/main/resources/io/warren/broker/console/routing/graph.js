@@ -1,6 +1,8 @@
 /** The topology as a graph, and the part of it that is worth drawing. */
 import { value } from '../lib/format.js';
 
+const SCREENFUL = 16;
+
 const idOf = (kind, name) => `${kind} ${name}`;
 
 /** Nodes are {id, kind, name, facts, edges}; an edge is {from, to, kind, labels}. */
@@ -61,8 +63,7 @@ function label(source, binding) {
  * can be reached from the chosen exchange, or from every exchange if none is chosen.
  */
 export function excerpt(graph, exchange, hops, most) {
-  const origin = graph.nodes.get(idOf('exchange', exchange));
-  const start = exchange === undefined ? undefined : origin;
+  const start = exchange !== undefined && graph.nodes.get(idOf('exchange', exchange));
   const taken = hops.map((hop) => {
     const [from, to] = [graph.node('exchange', hop.source), graph.node(hop.destination_type, hop.destination)];
     return from.edges.get(to.id) ?? { from, to, kind: 'binding', labels: [] };
@@ -76,9 +77,12 @@ export function excerpt(graph, exchange, hops, most) {
   }
   const nodes = new Set([...reached].slice(0, most));
   const edges = new Set([...taken, ...[...nodes].flatMap((node) => [...node.edges.values()])]);
+  // A small picture holds still while a key is typed. In a large one, the path comes to the top.
+  const rank = (node) => (node === start ? 0 : nodes.size > SCREENFUL && lit.has(node) ? 1 : 2);
+  const order = (a, b) => rank(a) - rank(b) || a.id.localeCompare(b.id);
   return {
-    nodes: [...nodes],
-    edges: [...edges].filter((edge) => nodes.has(edge.from) && nodes.has(edge.to)),
+    nodes: [...nodes].sort(order),
+    edges: [...edges].filter((edge) => nodes.has(edge.from) && nodes.has(edge.to)).sort((a, b) => order(a.to, b.to)),
     lit: new Set([...lit, ...taken]),
     omitted: reached.size - nodes.size,
   };

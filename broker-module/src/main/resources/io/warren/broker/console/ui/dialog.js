@@ -52,6 +52,7 @@ export function ask(view, { title, text, fields, verb, dangerous, work }) {
     h('form', { onsubmit },
       h('h2', { id: 'question' }, title), h('p', text), fields, progress, problem, h('div.actions', cancel, confirm)));
   dialog.onclose = () => dialog.remove();
+  addEventListener('popstate', () => dialog.close(), { once: true });
   document.body.append(dialog);
   dialog.showModal();
 }

@@ -1,7 +1,7 @@
 /** The message browser. Looking takes nothing from the queue, and the list holds still to be read. */
 import { path } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { ago, bytes, exchangeName, value } from '../lib/format.js';
+import { ago, bytes, clock, exchangeName, value } from '../lib/format.js';
 import { adjust } from '../lib/location.js';
 import { icon } from './icons.js';
 import { discardOne, replayOne } from './operations.js';
@@ -22,14 +22,17 @@ export async function messageBrowser(view, queue) {
   const ready = queue.messages_ready;
   const page = Math.max(1, Math.floor(view.params.page) || 1);
   const offset = (page - 1) * PAGE_SIZE;
-  const load = () =>
-    view.get(path`queues/${queue.vhost}/${queue.name}/messages`, { offset, count: PAGE_SIZE, truncate: SHOWN_BYTES });
-  const name = `messages ${page}`;
-  let messages = await view.keep(name, load);
-  if (messages.length === 0 && ready > offset) messages = await view.keep(name, load, 0);
+  const resource = path`queues/${queue.vhost}/${queue.name}/messages`;
+  const load = async () => ({
+    messages: await view.get(resource, { offset, count: PAGE_SIZE, truncate: SHOWN_BYTES }),
+    time: Date.now(),
+  });
+  let list = await view.keep(`page ${page}`, load);
+  if (list.messages.length === 0 && ready > offset) list = await view.keep(`page ${page}`, load, 0);
+  const { messages, time } = list;
   if (messages.length === 0 && page > 1) adjust({ page: null });
   return card('Messages',
-    button('Refresh', () => view.reload()),
+    [messages.length > 0 && h('small', `as of ${clock(time)}`), button('Refresh', () => view.reload())],
     messages.length > 0
       ? h('ol.messages', messages.map((message, i) => row(view, queue, message, offset + i + 1)))
       : empty('queues', 'No message is waiting', 'Messages that consumers hold are not shown.'),

@@ -65,7 +65,7 @@ export const discardOne = (view, queue, { id }) =>
 export const purge = (view, queue) =>
   ask(view, {
     title: `Purge ${queue.name}?`,
-    text: `Every waiting message (now ${count(queue.messages_ready)}) is deleted for good. Those that consumers hold stay.`,
+    text: `Every waiting message (now ${count(queue.messages_ready + queue.messages_delayed)}) is deleted for good. Those that consumers hold stay.`,
     verb: 'Purge',
     dangerous: true,
     work: async () => {

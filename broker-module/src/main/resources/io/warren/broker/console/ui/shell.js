@@ -26,8 +26,8 @@ function leave() {
 }
 
 function navigation(view, current) {
-  const { totals, branches } = view.broker;
-  const waiting = { parked: totals.queue_totals.messages_parked, transactions: branches?.length };
+  const { totals, branches, inDoubt } = view.broker;
+  const waiting = { parked: totals.queue_totals.messages_parked, transactions: inDoubt };
   return h('nav', { 'aria-label': 'Pages' },
     SECTIONS.filter((name) => name !== 'transactions' || branches).map((name) =>
       h('a', { 'href': view.href(name), 'aria-current': name === current && 'page' },
