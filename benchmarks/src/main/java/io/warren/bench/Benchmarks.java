@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
     name = "benchmarks/run",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {WireCommand.class, ServerCommand.class, SizeCommand.class})
+    subcommands = {WireCommand.class, ServerCommand.class, SizeCommand.class, ChartCommand.class})
 public final class Benchmarks {
   private Benchmarks() {}
 

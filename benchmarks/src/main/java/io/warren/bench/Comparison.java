@@ -28,6 +28,9 @@ public final class Comparison {
       description = "Timed runs after the warm-up. Default: ${DEFAULT-VALUE}.")
   int runs = 3;
 
+  @Option(names = "--warm-ups", description = "Untimed runs before them. Default: ${DEFAULT-VALUE}.")
+  int warmUps = 1;
+
   @Option(names = "--seconds", description = "The length of a run. Default: ${DEFAULT-VALUE}.")
   double seconds = 3;
 
@@ -60,7 +63,7 @@ public final class Comparison {
   public Row time(String name, Run warren, @Nullable Run peer) throws Exception {
     List<Result> ours = new ArrayList<>();
     List<Result> theirs = new ArrayList<>();
-    for (int run = 0; run <= runs; run++) {
+    for (int run = 0; run < warmUps + runs; run++) {
       ours.add(warren.run());
       if (peer != null) {
         theirs.add(peer.run());
@@ -79,8 +82,8 @@ public final class Comparison {
         .reduce(Duration.ZERO, Duration::plus);
   }
 
-  private static Result afterWarmUp(List<Result> results) {
-    return Result.median(results.subList(1, results.size()));
+  private Result afterWarmUp(List<Result> results) {
+    return Result.median(results.subList(warmUps, results.size()));
   }
 
   private static void print(String name, Row row) {
