@@ -29,10 +29,15 @@ final class ChartCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     List<Line> lines = read();
-    double unit = (WIDTH - LABELS - 60) / lines.stream().mapToDouble(Line::ratio).max().orElseThrow();
+    double unit =
+        (WIDTH - LABELS - 60) / lines.stream().mapToDouble(Line::ratio).max().orElseThrow();
     int height = ROW * (lines.size() + 2);
     StringBuilder svg = new StringBuilder();
-    add(svg, "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' font-family='sans-serif' font-size='13'>", WIDTH, height);
+    add(
+        svg,
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' font-family='sans-serif' font-size='13'>",
+        WIDTH,
+        height);
     add(svg, "<rect width='100%%' height='100%%' fill='white'/>");
     int y = 0;
     for (Line line : lines) {
@@ -43,12 +48,26 @@ final class ChartCommand implements Callable<Integer> {
       } else {
         double length = line.ratio * unit;
         add(svg, "<text x='%d' y='%d' text-anchor='end'>%s</text>", LABELS - 8, y, label);
-        add(svg, "<rect x='%d' y='%d' width='%.0f' height='16' fill='#d9772b'/>", LABELS, y - 13, length);
+        add(
+            svg,
+            "<rect x='%d' y='%d' width='%.0f' height='16' fill='#d9772b'/>",
+            LABELS,
+            y - 13,
+            length);
         add(svg, "<text x='%.0f' y='%d'>%.1f×</text>", LABELS + length + 6, y, line.ratio);
       }
     }
-    add(svg, "<path d='M%.0f %d V%d' stroke='#333' stroke-dasharray='3'/>", LABELS + unit, ROW + 6, y + 10);
-    add(svg, "<text x='%.0f' y='%d' text-anchor='middle'>the peer</text></svg>", LABELS + unit, y + ROW + 2);
+    add(
+        svg,
+        "<path d='M%.0f %d V%d' stroke='#333' stroke-dasharray='3'/>",
+        LABELS + unit,
+        ROW + 6,
+        y + 10);
+    add(
+        svg,
+        "<text x='%.0f' y='%d' text-anchor='middle'>the peer</text></svg>",
+        LABELS + unit,
+        y + ROW + 2);
     Files.writeString(CHART, svg);
     return 0;
   }

@@ -28,7 +28,9 @@ public final class Comparison {
       description = "Timed runs after the warm-up. Default: ${DEFAULT-VALUE}.")
   int runs = 3;
 
-  @Option(names = "--warm-ups", description = "Untimed runs before them. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--warm-ups",
+      description = "Untimed runs before them. Default: ${DEFAULT-VALUE}.")
   int warmUps = 1;
 
   @Option(names = "--seconds", description = "The length of a run. Default: ${DEFAULT-VALUE}.")
