@@ -178,6 +178,22 @@ class FramingTest extends ClientFixture {
   }
 
   @Test
+  void forgivesFramesThatCloseOkOvertookAfterAFailedPublishOrAck() throws Exception {
+    queue("q");
+    try (WireClient client = WireClient.open(broker.port())) {
+      client.ack(9).expect(AMQP.Channel.Close.class);
+
+      client.send(1, CHANNEL_CLOSE_OK).publish("q", new byte[9]).get("q");
+
+      client.openChannel(1).expect(AMQP.Channel.OpenOk.class);
+      client.get("q").expect(AMQP.Basic.GetEmpty.class);
+      client.get("missing").expect(AMQP.Channel.Close.class);
+      assertThat(client.send(1, CHANNEL_CLOSE_OK).get("q").expectClose(504).getMethodId())
+          .isEqualTo(BASIC_GET.methodId());
+    }
+  }
+
+  @Test
   void answersACloseThatCrossesItsOwn() throws Exception {
     try (WireClient client = WireClient.open(broker.port())) {
       client.get("missing").close(1);

@@ -99,7 +99,9 @@ class HandshakeTest extends ClientFixture {
     byte[] wrong = "\0guest\0hunter2".getBytes(UTF_8);
     try (WireClient capable = socket().startOk(CAPABLE, "PLAIN", wrong);
         WireClient old = socket().startOk(FieldTable.EMPTY, "PLAIN", wrong)) {
-      assertThat(capable.expectClose(403).getReplyText()).doesNotContain("hunter2");
+      assertThat(capable.expectClose(403).getReplyText())
+          .contains("authentication mechanism PLAIN")
+          .doesNotContain("hunter2");
       assertThat(old.rest()).isEmpty();
     }
   }

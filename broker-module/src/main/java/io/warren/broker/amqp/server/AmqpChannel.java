@@ -68,6 +68,10 @@ final class AmqpChannel implements SessionListener {
     replies.send(() -> replies.frame(CHANNEL_OPEN_OK).longString(new byte[0]).end());
   }
 
+  int number() {
+    return number;
+  }
+
   boolean isOpen() {
     return state == State.OPEN;
   }
@@ -137,25 +141,17 @@ final class AmqpChannel implements SessionListener {
   }
 
   void contentHeader(Arguments header) {
-    if (state == State.OPEN) {
-      content.header(header);
-      publishing.publishIfComplete(extension);
-    }
+    content.header(header);
+    publishing.publishIfComplete(extension);
   }
 
   boolean bodyBytes(ByteBuf in, int count) {
-    if (state == State.OPEN) {
-      return content.append(in, count);
-    }
-    in.skipBytes(count);
-    return true;
+    return content.append(in, count);
   }
 
   void bodyFrameEnd() {
-    if (state == State.OPEN) {
-      content.checkBodyDue();
-      publishing.publishIfComplete(extension);
-    }
+    content.checkBodyDue();
+    publishing.publishIfComplete(extension);
   }
 
   private boolean whileClosing(Method method) {

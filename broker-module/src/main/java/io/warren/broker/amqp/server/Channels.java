@@ -14,16 +14,28 @@ import io.warren.broker.error.BrokerException;
 import io.warren.broker.session.Client;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's channels by number. Takes each frame to its channel. */
 final class Channels implements FrameHandler {
+  /** A client does not wait after these, so it may be sending when it learns of their failure. */
+  private static final Set<Method> UNANSWERED =
+      EnumSet.of(Method.BASIC_PUBLISH, Method.BASIC_ACK, Method.BASIC_NACK, Method.BASIC_REJECT);
+
   private final AmqpServer server;
   private final AmqpConnection connection;
   private final IntObjectMap<AmqpChannel> byNumber = new IntObjectHashMap<>(2);
   private final List<Confirms> unendedBatches = new ArrayList<>();
+
+  /**
+   * The channel on which one of those last failed, until it is opened again. RabbitMQ's Java client
+   * lets its close-ok overtake frames that it has queued, which must not cost it the connection.
+   */
+  private int surprised = -1;
 
   Channels(AmqpServer server, AmqpConnection connection) {
     this.server = server;
@@ -43,6 +55,7 @@ final class Channels implements FrameHandler {
       throw CHANNEL_ERROR.because("second 'channel.open' seen");
     }
     byNumber.put(number, new AmqpChannel(number, server, connection, client, predecessor));
+    surprised = surprised == number ? -1 : surprised;
     server.countChannels(predecessor == null ? 1 : 0);
   }
 
@@ -68,7 +81,13 @@ final class Channels implements FrameHandler {
         || !connection.isOpen()) {
       return connection.method(number, method, in);
     }
-    AmqpChannel channel = find(number);
+    AmqpChannel channel = byNumber.get(number);
+    if (channel == null || channel.isClosed()) {
+      if (number != surprised) {
+        connection.fail(notOpen(number), method);
+      }
+      return true;
+    }
     try {
       return channel.method(method, in);
     } catch (BrokerException e) {
@@ -79,10 +98,10 @@ final class Channels implements FrameHandler {
 
   @Override
   public void contentHeader(int number, Arguments header) {
-    if (connection.isEnding()) {
+    AmqpChannel channel = findForContent(number);
+    if (channel == null) {
       return;
     }
-    AmqpChannel channel = findForContent(number);
     try {
       channel.contentHeader(header);
     } catch (BrokerException e) {
@@ -92,19 +111,20 @@ final class Channels implements FrameHandler {
 
   @Override
   public boolean bodyBytes(int number, ByteBuf in, int count) {
-    if (connection.isEnding()) {
+    AmqpChannel channel = findForContent(number);
+    if (channel == null) {
       in.skipBytes(count);
       return true;
     }
-    return findForContent(number).bodyBytes(in, count);
+    return channel.bodyBytes(in, count);
   }
 
   @Override
   public void bodyFrameEnd(int number) {
-    if (connection.isEnding()) {
+    AmqpChannel channel = findForContent(number);
+    if (channel == null) {
       return;
     }
-    AmqpChannel channel = findForContent(number);
     try {
       channel.bodyFrameEnd();
     } catch (BrokerException e) {
@@ -136,23 +156,25 @@ final class Channels implements FrameHandler {
     if (cause.code().closesConnection()) {
       connection.fail(cause, culprit);
     } else {
+      surprised = UNANSWERED.contains(culprit) ? channel.number() : surprised;
       channel.fail(cause, culprit);
     }
   }
 
-  private AmqpChannel findForContent(int number) {
-    if (number == 0) {
-      throw UNEXPECTED_FRAME.because("content on channel 0");
+  /** The open channel, or null if the content is to be discarded. */
+  private @Nullable AmqpChannel findForContent(int number) {
+    AmqpChannel channel = byNumber.get(number);
+    if (channel != null && !channel.isClosed()) {
+      return channel.isOpen() ? channel : null;
     }
-    return find(number);
+    if (connection.isEnding() || number == surprised) {
+      return null;
+    }
+    throw number == 0 ? UNEXPECTED_FRAME.because("content on channel 0") : notOpen(number);
   }
 
-  private AmqpChannel find(int number) {
-    AmqpChannel channel = byNumber.get(number);
-    if (channel == null || channel.isClosed()) {
-      throw CHANNEL_ERROR.because("expected 'channel.open' on channel " + number);
-    }
-    return channel;
+  private static BrokerException notOpen(int number) {
+    return CHANNEL_ERROR.because("expected 'channel.open' on channel " + number);
   }
 
   /** Starts with a random channel, since the first may use up all the room. */

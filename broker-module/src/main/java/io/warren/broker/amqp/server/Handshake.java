@@ -160,6 +160,8 @@ final class Handshake {
     BrokerException cause =
         failure instanceof BrokerException refusal
             ? refusal
+                .code()
+                .because(refusal.reason() + " (authentication mechanism " + mechanism + ")")
             : INTERNAL_ERROR.because("the credentials could not be checked");
     if (understands("authentication_failure_close")) {
       connection.fail(cause, CONNECTION_START_OK);
