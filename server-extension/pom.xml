@@ -269,32 +269,10 @@
         </executions>
       </plugin>
       <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>pre-integration-test</phase>
-            <goals>
-              <goal>unpack</goal>
-            </goals>
-            <configuration>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>fish.payara.distributions</groupId>
-                  <artifactId>payara</artifactId>
-                  <version>${payara-server.version}</version>
-                  <type>zip</type>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
             <test.distribution>${project.build.directory}/warren-${project.version}.zip</test.distribution>
-            <test.payara-server>${project.build.directory}/dependency/payara6</test.payara-server>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -308,4 +286,44 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds Payara Server, a large download and a slow start, to ServerExtensionIT. -->
+    <profile>
+      <id>payara-server</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>fish.payara.distributions</groupId>
+                      <artifactId>payara</artifactId>
+                      <version>${payara-server.version}</version>
+                      <type>zip</type>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <test.payara-server>${project.build.directory}/dependency/payara6</test.payara-server>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -58,6 +58,10 @@ final class DomainXml {
     return !select(xpath).isEmpty();
   }
 
+  boolean showsAdaptersToAll() {
+    return has(SERVER_CONFIG + "/connector-service[@class-loading-policy='global']");
+  }
+
   boolean recoversAutomatically() {
     return has(TRANSACTIONS + "[@automatic-recovery='true']");
   }

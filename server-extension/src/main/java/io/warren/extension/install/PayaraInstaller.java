@@ -9,8 +9,6 @@ import java.util.List;
 
 /** Configures a Payara Server domain with asadmin. */
 final class PayaraInstaller implements Installer {
-  private static final String RECOVERY =
-      "configs.config.server-config.transaction-service.automatic-recovery=";
   private static final String DATA_DIR = Settings.DATA_DIR.systemProperty();
   private static final String IN_THE_DOMAIN = "${com.sun.aas.instanceRoot}/warren";
   private static final List<String> SET_DATA_DIR =
@@ -42,10 +40,20 @@ final class PayaraInstaller implements Installer {
     List<Command> commands = new ArrayList<>();
     if (!domain.recoversAutomatically()) {
       commands.add(
-          new Command(
-              "Turned on automatic transaction recovery",
-              List.of("set", RECOVERY + true),
-              List.of("set", RECOVERY + false)));
+          set(
+              "transaction-service.automatic-recovery",
+              "true",
+              "false",
+              "Turned on automatic transaction recovery"));
+    }
+    // By default an application sees only the adapters that Payara can tell it refers to.
+    if (!domain.showsAdaptersToAll()) {
+      commands.add(
+          set(
+              "connector-service.class-loading-policy",
+              "global",
+              "derived",
+              "Let every application see the deployed adapters' classes"));
     }
     if (!dataDirectoryIsDecided()) {
       String description = "Set " + DATA_DIR + " to " + directory.resolve("warren");
@@ -69,6 +77,12 @@ final class PayaraInstaller implements Installer {
       }
     }
     run(commands, changes);
+  }
+
+  private static Command set(String attribute, String value, String old, String description) {
+    String assignment = "configs.config.server-config." + attribute + "=";
+    return new Command(
+        description, List.of("set", assignment + value), List.of("set", assignment + old));
   }
 
   /** An adapter that is already deployed has messages where it is now, so it stays there. */
