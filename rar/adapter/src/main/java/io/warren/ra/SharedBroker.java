@@ -1,6 +1,7 @@
 package io.warren.ra;
 
 import io.warren.broker.Broker;
+import io.warren.broker.settings.Setting;
 import io.warren.broker.settings.Settings;
 import io.warren.ra.embedded.EmbeddedBackend;
 import io.warren.ra.remote.RemoteBackend;
@@ -8,6 +9,7 @@ import io.warren.ra.xa.BranchTable;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -24,6 +26,7 @@ public final class SharedBroker {
   /** Oldest first. */
   private static final Map<Path, SharedBroker> RUNNING = new LinkedHashMap<>();
 
+  private final Settings settings;
   private final @Nullable Broker broker;
   private final @Nullable RemoteBackend remote;
   private final BranchTable branches;
@@ -31,6 +34,7 @@ public final class SharedBroker {
   private int holders;
 
   private SharedBroker(Settings settings) {
+    this.settings = settings;
     if (settings.isGiven(Settings.REMOTE_ADDRESSES)) {
       // WildFly scans for branches periodically. Payara scans once, and forgets what it missed.
       remote = new RemoteBackend(settings, System.getProperty("jboss.server.data.dir") != null);
@@ -61,7 +65,7 @@ public final class SharedBroker {
    * to the further adapters.
    *
    * @param explicit values by setting name, which win over system properties and the environment
-   * @throws io.warren.broker.settings.SettingException if a name or value is wrong
+   * @throws IllegalArgumentException if a name or value is wrong, or is not the running broker's
    * @throws io.warren.broker.StartupException if the broker cannot start
    */
   public static SharedBroker acquire(Map<String, String> explicit) {
@@ -72,8 +76,19 @@ public final class SharedBroker {
               ? RUNNING.values().iterator().next()
               : RUNNING.computeIfAbsent(
                   settings.get(Settings.DATA_DIR), directory -> new SharedBroker(settings));
+      shared.checkRunsWith(settings, explicit.keySet());
       shared.holders++;
       return shared;
+    }
+  }
+
+  private void checkRunsWith(Settings wanted, Set<String> names) {
+    for (Setting<?> setting : Settings.ALL) {
+      if (names.contains(setting.name()) && !wanted.get(setting).equals(settings.get(setting))) {
+        throw new IllegalArgumentException(
+            "the broker of %s is running already, with another value for %s"
+                .formatted(settings.get(Settings.DATA_DIR), setting));
+      }
     }
   }
 

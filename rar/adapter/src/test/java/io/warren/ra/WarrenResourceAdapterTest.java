@@ -33,6 +33,12 @@ class WarrenResourceAdapterTest extends ContainerTest {
   }
 
   @Test
+  void refusesSettingsThatTheRunningBrokerDoesNotHave() {
+    assertThatThrownBy(() -> new Container(directory, "heartbeat=5s"))
+        .hasMessageContaining("running already, with another value for heartbeat");
+  }
+
+  @Test
   void takesAnySettingOnLinesOrBetweenSemicolons() throws Exception {
     restartWith("\r\n max-channels = 7 \r\n\r\nheartbeat=5s;");
 

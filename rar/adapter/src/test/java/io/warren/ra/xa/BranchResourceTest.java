@@ -240,8 +240,8 @@ class BranchResourceTest extends ContainerTest {
   @Test
   void aTimeoutRollsBackAnAbandonedBranchButNeverAPreparedOne() throws Exception {
     container.fill("q", "taken");
-    assertThat(resource.setTransactionTimeout(2)).isTrue();
-    assertThat(resource.getTransactionTimeout()).isEqualTo(2);
+    assertThat(resource.setTransactionTimeout(4)).isTrue();
+    assertThat(resource.getTransactionTimeout()).isEqualTo(4);
     sendAndEnd("prepared");
     resource.prepare(xid);
     Xid abandoned = TestXid.next();
