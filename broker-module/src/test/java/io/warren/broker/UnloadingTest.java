@@ -12,25 +12,52 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** An application server's thread starts the broker, and lives on after it is undeployed. */
-class UnloadingTest {
+public class UnloadingTest {
   @Test
   void aBrokerThatServedOperatorsLeavesNothingThatPinsItsClasses(@TempDir Path folder)
       throws Exception {
     Path keys =
         Certificates.authority("CN=broker").writeKeyStore(folder.resolve("k"), "JKS", "secret");
 
+    Path log = folder.resolve("log");
+
+    // The JDK's caches hold classes softly, and only a JVM's options make it let go of those.
+    Process server =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:SoftRefLRUPolicyMSPerMB=0",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                UnloadingTest.class.getName(),
+                keys.toString())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    try {
+      assertThat(server.waitFor(5, TimeUnit.MINUTES)).isTrue();
+      assertThat(server.exitValue()).as(Files.readString(log)).isZero();
+    } finally {
+      server.destroyForcibly();
+    }
+  }
+
+  public static void main(String[] arguments) throws Exception {
     WeakReference<ClassLoader> loader =
-        useOnce(Map.of("port", "0", "tls-key-store", keys.toString(), "tls-password", "secret"));
+        useOnce(Map.of("tls-key-store", arguments[0], "tls-password", "secret"));
 
     // Java 17 remembers the last record class whose methods it linked, until it links another.
     record Another(Thread.State state) {}
@@ -39,7 +66,7 @@ class UnloadingTest {
         .hasSameHashCodeAs(new Another(null))
         .hasToString("Another[state=null]");
     await()
-        .atMost(Duration.ofSeconds(30))
+        .atMost(Duration.ofMinutes(1))
         .until(
             () -> {
               System.gc();
