@@ -102,7 +102,7 @@ public final class Broker implements AutoCloseable {
   private Core openCore(EngineThread thread, Disk disk) throws IOException {
     Engine engine = openEngine(thread, disk);
     AmqpServer amqp = new AmqpServer(thread.loop(), engine, authenticator, settings);
-    amqp.identifyAs(new Label(disk, ".id").readOrInvent(""));
+    amqp.identifyAs(Label.brokerId(disk).readOrInvent(""));
     return new Core(engine, amqp, new Management(engine, users, amqp, settings));
   }
 

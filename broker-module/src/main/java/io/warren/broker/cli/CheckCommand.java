@@ -4,6 +4,7 @@ import io.warren.broker.engine.StoreCheck;
 import io.warren.broker.engine.StoreCheck.Holding;
 import io.warren.broker.settings.Settings;
 import io.warren.broker.store.disk.Disk;
+import io.warren.broker.store.disk.Label;
 import io.warren.broker.store.disk.LocalDisk;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -73,6 +74,7 @@ final class CheckCommand implements Callable<Integer> {
         StoreCheck check = new StoreCheck(store, scratch)) {
       report(check);
       check.salvageTo(target);
+      Label.brokerId(target).write(Label.brokerId(store).read());
     }
     Terminal.print("Salvaged into " + directory + ". Start the broker with that as its data-dir.");
     return Exit.OK.code;

@@ -22,6 +22,7 @@ class CheckIT extends JarPerTest {
     for (Path file : filesIn(SampleStore.directory(1))) {
       Files.copy(file, directory.resolve(file.getFileName()));
     }
+    Files.createFile(directory.resolve("name.id"));
     assertThat(check(0)).containsPattern("backlog +197").contains("The store is sound.");
 
     Path segment = directory.resolve("segment-0000000000000001");
@@ -34,7 +35,9 @@ class CheckIT extends JarPerTest {
     Path salvaged = elsewhere.resolve("salvaged");
     assertThat(check(0, "--salvage", salvaged.toString())).contains("Messages lost: at most 199.");
     assertThat(fingerprint()).isEqualTo(before);
-    assertThat(filesIn(salvaged)).allMatch(Files::isRegularFile);
+    assertThat(filesIn(salvaged))
+        .allMatch(Files::isRegularFile)
+        .contains(salvaged.resolve("name.id"));
     assertThat(check(1, "--salvage", salvaged.toString())).contains("is not empty");
 
     portOf(serve(Map.of(), "--data-dir", salvaged.toString()));

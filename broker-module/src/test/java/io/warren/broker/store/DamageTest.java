@@ -58,7 +58,7 @@ class DamageTest {
     }
     rig.loop.runFor(100);
     disk = pristine.afterKill();
-    assertThat(disk.list()).containsExactly("checkpoint", LOG, "reserve", SEGMENT);
+    assertThat(disk.list()).containsExactly("checkpoint", LOG, "log-mark", "reserve", SEGMENT);
   }
 
   /** Pages 1 and 2 of the log are its first transaction, and page 13 its final, empty batch. */
@@ -76,6 +76,9 @@ class DamageTest {
     "log, flip, 50000, 45056",
     "log, zero, 4096, 4096",
     "log, truncate, 0, 0",
+    "log, truncate, 4096, 4096",
+    "log, truncate, 30000, 28672",
+    "log, truncate, 45056, 45056",
     "log, delete, 0, 0",
     "segment, flip, 20, 0",
     "segment, flip, 40000, 32768",
@@ -120,7 +123,8 @@ class DamageTest {
   @ParameterizedTest
   @CsvSource({"flip, 50000", "zero, 45056", "truncate, 47000"})
   void tornLastBatchRecoversByItself(String harm, long at) throws IOException {
-    harm(LOG, "zero", 13 * Frame.PAGE);
+    harm(LOG, "zero", 13 * Frame.PAGE); // Nothing came after it, and nothing vouches for it.
+    disk.delete("log-mark");
     harm(LOG, harm, at);
     assertThat(findings()).isEmpty();
     assertThat(readAll(disk))
@@ -132,7 +136,8 @@ class DamageTest {
   @ValueSource(strings = {"flip", "truncate", "delete"})
   void disposableFilesDoNotMatter(String harm) throws IOException {
     for (String file :
-        List.of("reserve", "log-spare", "checkpoint-draft", "deadlines-0000000000000000")) {
+        List.of(
+            "reserve", "log-mark", "log-spare", "checkpoint-draft", "deadlines-0000000000000000")) {
       try (DiskFile created = disk.create(file)) {
         created.write(0, ByteBuffer.allocate(10_000));
       }
@@ -140,6 +145,18 @@ class DamageTest {
     }
     assertThat(findings()).isEmpty();
     assertThat(readAll(disk)).isEqualTo(EVERYTHING);
+  }
+
+  @Test
+  void busyLogThatLosesItsEndIsNotTakenForATornOne() throws IOException {
+    Rig rig = new Rig(disk, BUDGET, 0);
+    for (int number = 0; number < 200; number++) {
+      commitToBoth(rig, number, 10);
+    }
+    disk = disk.afterKill();
+    harm("log-0000000000000004", "truncate", 130 * Frame.PAGE);
+    assertThat(findings()).singleElement().asString().contains("Batches lost: 62.");
+    assertThatThrownBy(() -> readAll(disk)).hasMessageContaining("at offset " + 130 * Frame.PAGE);
   }
 
   @Test

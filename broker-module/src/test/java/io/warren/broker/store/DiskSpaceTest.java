@@ -157,7 +157,7 @@ class DiskSpaceTest {
     rig.loop.runFor(A_MINUTE);
     assertThat(rig.loop.timersSet()).isZero();
     assertThat(disk.usedBytes()).isLessThan(9 * MIB);
-    assertThat(disk.openFiles()).isEqualTo(1);
+    assertThat(disk.openFiles()).isEqualTo(2);
   }
 
   /** Some of it is only in memory and the log, so a checkpoint has much to write. */

@@ -45,7 +45,8 @@ class QueueNamesOnDiskTest {
           .hasSizeGreaterThan(NAMES.size())
           .allMatch(file -> file.getParent().equals(directory))
           .extracting(file -> file.getFileName().toString())
-          .allMatch(name -> name.matches("checkpoint|reserve|\\w+\\.lock|\\w+-[0-9a-f]{16}"));
+          .allMatch(
+              name -> name.matches("checkpoint|reserve|log-mark|\\w+\\.lock|\\w+-[0-9a-f]{16}"));
     }
     try (Rig rig = new Rig(LocalDisk.open(directory), 1 << 20, 0)) {
       NAMES.forEach(name -> assertThat(rig.takeAll(name)).containsExactly(NAMES.indexOf(name)));

@@ -6,6 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A short value kept in the name of an empty file, so that a crash cannot tear it. */
 public record Label(Disk disk, String suffix) {
+  /** What tells one broker from another. It goes with the store. */
+  public static Label brokerId(Disk disk) {
+    return new Label(disk, ".id");
+  }
+
   public @Nullable String read() throws IOException {
     for (String name : disk.list()) {
       if (name.endsWith(suffix)) {

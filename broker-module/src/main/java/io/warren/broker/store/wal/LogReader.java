@@ -74,6 +74,9 @@ public final class LogReader {
     if (nextBatch == start.batch()) {
       throw new DamageException(stoppedIn, 0, MISSING_LOG);
     }
+    if (nextBatch <= LogMark.read(disk, start.epoch())) {
+      throw new DamageException(stoppedIn, stoppedAt, MISSING_BATCH);
+    }
   }
 
   /** Returns the offset after the last whole batch. */

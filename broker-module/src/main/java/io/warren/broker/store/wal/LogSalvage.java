@@ -48,6 +48,7 @@ public final class LogSalvage {
   public void replay(LogPosition start, RecordHandler handler) throws IOException {
     epoch = start.epoch();
     nextBatch = start.batch();
+    highestBatch = LogMark.read(disk, epoch) + 1;
     stoppedIn = disk.pathOf(LogWriter.FILES.name(start.generation()));
     for (long generation : LogWriter.FILES.list(disk)) {
       if (generation >= start.generation()) {

@@ -26,6 +26,7 @@ final class LogWriter implements Closeable {
   private final Disk disk;
   private final long epoch;
   private final FrameWriter frames = new FrameWriter();
+  private final LogMark mark;
   private @Nullable DiskFile file;
   private long generation;
   private long offset;
@@ -34,6 +35,7 @@ final class LogWriter implements Closeable {
   LogWriter(Disk disk, long epoch) {
     this.disk = disk;
     this.epoch = epoch;
+    this.mark = new LogMark(disk, epoch, frames);
   }
 
   /** Whether writing this batch takes one short write and one sync. */
@@ -60,6 +62,7 @@ final class LogWriter implements Closeable {
     }
     target.sync();
     offset = end;
+    mark.synced(batch.number(), size);
   }
 
   private long grow(DiskFile target, long end) {
@@ -75,7 +78,7 @@ final class LogWriter implements Closeable {
   }
 
   private DiskFile roll(long next, boolean recycle) throws IOException {
-    close();
+    closeFile();
     String name = FILES.name(next);
     DiskFile opened;
     if (recycle && disk.list().contains(SPARE)) {
@@ -106,6 +109,12 @@ final class LogWriter implements Closeable {
 
   @Override
   public void close() throws IOException {
+    try (mark) {
+      closeFile();
+    }
+  }
+
+  private void closeFile() throws IOException {
     DiskFile closing = file;
     file = null;
     if (closing != null) {

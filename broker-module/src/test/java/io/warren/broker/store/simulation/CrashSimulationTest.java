@@ -30,6 +30,9 @@ class CrashSimulationTest {
         throw new AssertionError("Repeat with -Dsimulation.seed=" + seed + ": " + e, e);
       }
       tally.count("seeds");
+      if (tally.of("seeds") % 500 == 0) {
+        System.out.println("So far: " + tally);
+      }
     }
     System.out.println("Crash simulation: " + tally);
     assertThat(tally.of("comparisons")).isGreaterThan(crashes / 2);

@@ -2,9 +2,11 @@ package io.warren.broker.store.simulation;
 
 import io.warren.broker.engine.Engine;
 import io.warren.broker.engine.EngineOptions;
+import io.warren.broker.engine.StoreCheck;
 import io.warren.broker.error.BrokerException;
 import io.warren.broker.message.FieldTable;
 import io.warren.broker.session.Pressure;
+import io.warren.broker.store.checkpoint.CheckpointReader;
 import io.warren.broker.store.format.DamageException;
 import io.warren.broker.store.simulation.SimulatedDisk.Fate;
 import io.warren.broker.store.simulation.SimulatedDisk.Step;
@@ -80,6 +82,11 @@ final class Simulation {
     }
 
     void live() throws IOException {
+      if (random.nextInt(16) == 0 && disk.list().contains(CheckpointReader.NAME)) {
+        try (StoreCheck check = new StoreCheck(disk, new SimulatedDisk(random))) {
+          Comparison.expect("damage after a mere crash", check.findings(), List.of());
+        }
+      }
       planFaults();
       if (start()) {
         for (int left = random.nextInt(400); left > 0 && isAlive(); left--) {
