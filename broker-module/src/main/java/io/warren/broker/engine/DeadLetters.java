@@ -62,7 +62,7 @@ final class DeadLetters implements QueueHost {
       return;
     }
     targets.removeAll(Deaths.loopingQueues(message, targets));
-    List<Queue> full = targets.stream().filter(target -> target.refuses(message)).toList();
+    List<Queue> full = targets.stream().filter(target -> target.intake().refuses(message)).toList();
     if (!full.isEmpty()) {
       targets.removeAll(full);
       park(dead, "the dead-letter queue '" + full.get(0).name() + "' is full");

@@ -103,7 +103,8 @@ public final class QueueTools {
 
   private boolean transfer(Queue from, Browsed browsed, Message message, List<Queue> targets) {
     if (targets.isEmpty()
-        || targets.stream().anyMatch(to -> to == from || to.isDeleted() || to.isFullFor(message))
+        || targets.stream()
+            .anyMatch(to -> to == from || to.isDeleted() || to.intake().isFullFor(message))
         || !from.removeAt(browsed.place())) {
       return false;
     }

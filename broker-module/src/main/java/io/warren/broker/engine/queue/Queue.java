@@ -10,26 +10,23 @@ import io.warren.broker.engine.routing.Destination;
 import io.warren.broker.loop.Alarm;
 import io.warren.broker.message.FieldTable;
 import io.warren.broker.message.Message;
-import io.warren.broker.message.Property;
 import io.warren.broker.session.DeathReason;
 import io.warren.broker.session.QueueDefinition;
 import io.warren.broker.session.QueueStatus;
-import io.warren.broker.store.format.RecordReader;
 import io.warren.broker.store.segment.Entry;
 import io.warren.broker.store.segment.Lane;
 import io.warren.broker.store.segment.SegmentSnapshot;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue's rules: what it admits, who gets its messages, and when it gives one up. A change only
- * marks it; {@link Queues} then has it {@linkplain #work work}, so queues that dead-letter into
- * each other never recurse.
+ * A queue's rules: who gets its messages, and when it gives one up. A change only marks it; {@link
+ * Queues} then has it {@linkplain #work work}, so queues that dead-letter into each other never
+ * recurse.
  */
 public final class Queue extends Destination {
   private final long id;
@@ -39,14 +36,12 @@ public final class Queue extends Destination {
   private final Queues queues;
   private final Backlog backlog;
   private final Consumers consumers;
-  private final @Nullable SeenIds seenIds;
+  private final Intake intake;
   private final Alarm alarm;
   private final Predicate<Consumer> canTake = this::canTake;
   private final Traffic traffic = new Traffic();
 
   private QueueSettings settings;
-  private long reservedCount;
-  private long reservedBytes;
   private long lastUsed;
   private boolean paused;
   private boolean deleted;
@@ -63,8 +58,7 @@ public final class Queue extends Destination {
     this.settings = QueueSettings.of(definition, FieldTable.EMPTY, description);
     this.backlog = new Backlog(id, durable(), settings.quorum(), queues);
     this.consumers = new Consumers(settings.singleActiveConsumer());
-    this.seenIds =
-        settings.deduplicationWindow() > 0 ? new SeenIds(settings.deduplicationWindow()) : null;
+    this.intake = new Intake(this, backlog, settings.deduplicationWindow());
     this.alarm = queues.guard.alarm(() -> queues.mark(this));
     this.lastUsed = queues.now();
   }
@@ -143,25 +137,8 @@ public final class Queue extends Destination {
 
   // Messages coming in
 
-  /** Whether {@code reject-publish} turns away one more message. */
-  public boolean refuses(Message message) {
-    return settings.overflow() != Overflow.DROP_HEAD && isFullFor(message);
-  }
-
-  /** Whether one more message would be refused, or push another out. */
-  public boolean isFullFor(Message message) {
-    return exceedsLimits(reservedCount + 1, reservedBytes + message.body().length);
-  }
-
-  /** Sets room aside for a transaction's message, or with a sign of -1 gives it up. */
-  public void reserve(Message message, int sign) {
-    reservedCount += sign;
-    reservedBytes += (long) sign * message.body().length;
-  }
-
-  public boolean hasSeen(Message message) {
-    String messageId = seenIds == null ? null : message.properties().get(Property.MESSAGE_ID);
-    return seenIds != null && messageId != null && seenIds.contains(messageId);
+  public Intake intake() {
+    return intake;
   }
 
   void turnAway(Message message) {
@@ -185,10 +162,7 @@ public final class Queue extends Destination {
   }
 
   Entry append(Lane lane, long sequence, Message message, boolean persistent, long expiresAt) {
-    String messageId = seenIds == null ? null : message.properties().get(Property.MESSAGE_ID);
-    if (seenIds != null && messageId != null) {
-      seenIds.add(messageId, persistent);
-    }
+    intake.remember(message, persistent);
     return lane.append(sequence, message, persistent, expiresAt);
   }
 
@@ -358,7 +332,7 @@ public final class Queue extends Destination {
     for (int done = 0; queues.mayGoOn(this, done); done++) {
       Entry entry = backlog.pollExpired();
       DeathReason reason = DeathReason.EXPIRED;
-      if (entry == null && settings.overflow() == Overflow.DROP_HEAD && exceedsLimits(0, 0)) {
+      if (entry == null && intake.mustDropHead()) {
         entry = backlog.poll();
         reason = DeathReason.MAXLEN;
       }
@@ -392,13 +366,6 @@ public final class Queue extends Destination {
             || queues.mayHoldMore(this, consumer.unsettled() + backlog.waitingCount()));
   }
 
-  private boolean exceedsLimits(long moreMessages, long moreBytes) {
-    return (settings.maxLength() != UNLIMITED
-            && backlog.readyCount() + moreMessages > settings.maxLength())
-        || (settings.maxLengthBytes() != UNLIMITED
-            && backlog.readyBytes() + moreBytes > settings.maxLengthBytes());
-  }
-
   void onDeadline(int priority, long sequence) {
     Entry expired = backlog.onDeadline(priority, sequence);
     if (expired != null) {
@@ -429,16 +396,10 @@ public final class Queue extends Destination {
 
   void checkpoint(Journal out, SegmentSnapshot segments) throws IOException {
     backlog.checkpoint(out, segments);
-    if (seenIds != null) {
-      seenIds.write(() -> out.record(RecordType.SEEN_IDS).number(id));
-    }
+    intake.checkpoint(out);
     if (paused) {
       out.record(RecordType.PAUSE).number(id).flag(true);
     }
-  }
-
-  void restoreSeenIds(RecordReader in) {
-    Objects.requireNonNull(seenIds).restore(in);
   }
 
   void recovered(boolean clean, Set<Entry> prepared) {

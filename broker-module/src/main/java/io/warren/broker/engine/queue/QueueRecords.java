@@ -99,7 +99,7 @@ public final class QueueRecords {
 
   private static void restoreSeenIds(Queue queue, RecordReader in) {
     if (queue.settings().deduplicationWindow() > 0) {
-      queue.restoreSeenIds(in);
+      queue.intake().restoreSeenIds(in);
     } else {
       in.bytes(); // It stands in for a lost queue.
     }

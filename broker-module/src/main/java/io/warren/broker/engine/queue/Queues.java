@@ -131,9 +131,9 @@ public final class Queues {
     boolean allHadRoom = true;
     for (int i = targets.size() - 1; i >= 0; i--) {
       Queue queue = targets.get(i);
-      if (queue.hasSeen(message)) {
+      if (queue.intake().hasSeen(message)) {
         targets.remove(i);
-      } else if (queue.refuses(message)) {
+      } else if (queue.intake().refuses(message)) {
         targets.remove(i).turnAway(message);
         allHadRoom = false;
       }
@@ -147,7 +147,7 @@ public final class Queues {
    * #endCommit} has to follow.
    */
   public void commit(Message message, List<Queue> targets) {
-    targets.removeIf(queue -> queue.isDeleted() || queue.hasSeen(message));
+    targets.removeIf(queue -> queue.isDeleted() || queue.intake().hasSeen(message));
     enqueue(message, targets, message.properties().persistent());
     for (int i = 0; i < targets.size(); i++) {
       firstCommitted.putIfAbsent(appended.get(i).lane(), appended.get(i));

@@ -64,11 +64,11 @@ final class Work {
       for (Queue queue : publish.targets) {
         if (!evenIfFull
             && !queue.isDeleted()
-            && queue.refuses(publish.message)
-            && !queue.hasSeen(publish.message)) {
+            && queue.intake().refuses(publish.message)
+            && !queue.intake().hasSeen(publish.message)) {
           full = queue;
         }
-        queue.reserve(publish.message, 1);
+        queue.intake().reserve(publish.message, 1);
       }
     }
     reserved = true;
@@ -92,7 +92,8 @@ final class Work {
   private void release() {
     if (reserved) {
       reserved = false;
-      publishes.forEach(each -> each.targets.forEach(queue -> queue.reserve(each.message, -1)));
+      publishes.forEach(
+          each -> each.targets.forEach(queue -> queue.intake().reserve(each.message, -1)));
     }
   }
 
