@@ -59,6 +59,20 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Only to have the warren command built first. -->
+      <groupId>io.warren</groupId>
+      <artifactId>warren-server-extension</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>jakarta.platform</groupId>
       <artifactId>jakarta.jakartaee-api</artifactId>
       <scope>test</scope>
@@ -128,6 +142,7 @@
           <systemPropertyVariables>
             <test.rar>${project.basedir}/../rar/target/warren.rar</test.rar>
             <test.examples>${project.basedir}/../ejb-examples/target/examples.war</test.examples>
+            <test.command>${project.basedir}/../server-extension/target/warren-${project.version}/warren-${project.version}/modules/io/warren/main/warren.jar</test.command>
             <derby.system.home>${project.build.directory}/derby</derby.system.home>
           </systemPropertyVariables>
         </configuration>
@@ -166,4 +181,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>payara7</id>
+      <properties>
+        <skip.wildfly>true</skip.wildfly>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -83,4 +83,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Jakarta EE 11. Run Maven on Java 21 or later. -->
+    <profile>
+      <id>payara7</id>
+      <properties>
+        <payara.version>7.2026.11</payara.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>
