@@ -223,6 +223,13 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/warren.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <!-- WildFly's own leads to the server's log. -->
+                  <exclude>org.slf4j:*</exclude>
+                </excludes>
+              </artifactSet>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

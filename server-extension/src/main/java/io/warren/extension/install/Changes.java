@@ -8,12 +8,15 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What one command has done to a server. Closing it undoes everything, unless it was kept. */
@@ -110,11 +113,21 @@ final class Changes implements AutoCloseable {
       if (Files.isDirectory(path)) {
         onFailure(() -> Files.createDirectories(path));
       } else {
+        Set<PosixFilePermission> permissions = permissionsOf(path);
+        if (!permissions.isEmpty()) {
+          onFailure(() -> Files.setPosixFilePermissions(path, permissions));
+        }
         protect(path);
       }
       Files.delete(path);
     }
     return !paths.isEmpty();
+  }
+
+  /** None where the file system has no such thing. */
+  private static Set<PosixFilePermission> permissionsOf(Path file) throws IOException {
+    var view = Files.getFileAttributeView(file, PosixFileAttributeView.class);
+    return view == null ? Set.of() : view.readAttributes().permissions();
   }
 
   private static List<Path> deepestFirst(Path tree) throws IOException {
