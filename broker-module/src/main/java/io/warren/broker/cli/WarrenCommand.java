@@ -35,12 +35,12 @@ public final class WarrenCommand implements CommandLine.IVersionProvider {
   private static final String LOG_FORMAT = "java.util.logging.SimpleFormatter.format";
 
   public static void main(String[] arguments) {
-    System.getProperties().putIfAbsent(LOG_FORMAT, "%1$tF %1$tT %4$s %5$s%6$s%n");
     System.exit(commandLine().execute(arguments));
   }
 
   /** The command with its subcommands, to which more can be added. */
   public static CommandLine commandLine() {
+    System.getProperties().putIfAbsent(LOG_FORMAT, "%1$tF %1$tT %4$s %5$s%6$s%n");
     return new CommandLine(new WarrenCommand())
         .setExpandAtFiles(false) // A password or a name may start with "@".
         .setExecutionExceptionHandler(WarrenCommand::report);
