@@ -53,6 +53,12 @@ final class Model {
     }
 
     @Override
+    public String toString() {
+      return "%n%s failures=%d tag=%d transaction=%d notBefore=%d committedIn=%d"
+          .formatted(sent, failures, tag, transaction, notBefore, committedIn);
+    }
+
+    @Override
     public Copy clone() {
       try {
         return (Copy) super.clone();

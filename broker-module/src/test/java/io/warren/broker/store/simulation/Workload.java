@@ -163,7 +163,11 @@ final class Workload {
             .filter(each -> each.sent.number() == number && each.failures == failures)
             .findFirst()
             .orElseThrow(
-                () -> new AssertionError(kind + " gave message " + number + " out of turn"));
+                () ->
+                    new AssertionError(
+                        "%s gave message %d, with %d failures, but holds %s"
+                            .formatted(
+                                kind, number, failures, model.where(each -> each.kind == kind))));
     knownDurable.accept(copy.committedIn);
     copy.tag = fetched.delivery().tag();
     if (autoAck) {
@@ -189,7 +193,7 @@ final class Workload {
       case 3 -> {
         long delay = random.nextBoolean() ? someDays() : 0;
         session.retry(copy.tag, ++copy.failures, delay);
-        copy.notBefore = model.now + delay;
+        copy.notBefore = delay == 0 ? 0 : model.now + delay; // The clock may step back.
         model.putBack(copy);
       }
       default -> model.settle(copy, settle(copy, null));
