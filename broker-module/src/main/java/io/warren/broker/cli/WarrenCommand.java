@@ -3,6 +3,7 @@ package io.warren.broker.cli;
 import io.warren.broker.StartupException;
 import io.warren.broker.settings.SettingException;
 import io.warren.broker.settings.Version;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -15,34 +16,47 @@ import picocli.CommandLine.ScopeType;
     description = "A RabbitMQ-compatible AMQP 0-9-1 broker.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    versionProvider = WarrenCommand.class,
-    subcommands = {
-      ServeCommand.class,
-      StatusCommand.class,
-      QueuesCommand.class,
-      PublishCommand.class,
-      GetCommand.class,
-      PurgeCommand.class,
-      ReplayCommand.class,
-      TransactionsCommand.class,
-      UsersCommand.class,
-      ExportCommand.class,
-      ImportCommand.class,
-      BackupCommand.class,
-      CheckCommand.class
-    })
+    versionProvider = WarrenCommand.class)
 public final class WarrenCommand implements CommandLine.IVersionProvider {
+  private static final List<Class<?>> SUBCOMMANDS =
+      List.of(
+          ServeCommand.class,
+          StatusCommand.class,
+          QueuesCommand.class,
+          PublishCommand.class,
+          GetCommand.class,
+          PurgeCommand.class,
+          ReplayCommand.class,
+          TransactionsCommand.class,
+          UsersCommand.class,
+          ExportCommand.class,
+          ImportCommand.class,
+          BackupCommand.class,
+          CheckCommand.class);
+
   private static final String LOG_FORMAT = "java.util.logging.SimpleFormatter.format";
 
   public static void main(String[] arguments) {
-    System.exit(commandLine().execute(arguments));
+    System.exit(commandLine(arguments).execute(arguments));
   }
 
-  /** The command with its subcommands, to which more can be added. */
-  public static CommandLine commandLine() {
+  /**
+   * The command, to which more subcommands can be added. Setting one up takes time, so if the
+   * arguments name one, it is the only one.
+   */
+  public static CommandLine commandLine(String... arguments) {
     System.getProperties().putIfAbsent(LOG_FORMAT, "%1$tF %1$tT %4$s %5$s%6$s%n");
-    return new CommandLine(new WarrenCommand())
-        .setExpandAtFiles(false) // A password or a name may start with "@".
+    String first = arguments.length == 0 ? "" : arguments[0];
+    List<Class<?>> named =
+        SUBCOMMANDS.stream()
+            .filter(each -> each.getAnnotation(Command.class).name().equals(first))
+            .toList();
+    CommandLine root = new CommandLine(new WarrenCommand());
+    for (Class<?> subcommand : named.isEmpty() ? SUBCOMMANDS : named) {
+      // Given the bare class, picocli would skip the transformer that gives serve its flags.
+      root.addSubcommand(new CommandLine(subcommand));
+    }
+    return root.setExpandAtFiles(false) // A password or a name may start with "@".
         .setExecutionExceptionHandler(WarrenCommand::report);
   }
 

@@ -18,6 +18,14 @@ import org.junit.jupiter.api.Test;
 
 class BrokerOptionsTest extends CommandPerTest {
   @Test
+  void helpListsEveryCommandAndEachCommandsOptions() {
+    assertThat(warren("--help").ok()).contains("serve", "status", "backup");
+    assertThat(warren("users", "add", "--help").ok()).contains("--tags", "--password-file");
+    assertThat(warren("serve", "--help").ok()).contains("--http-port");
+    assertThat(warren("staus").failed(Exit.USAGE)).contains("warren status");
+  }
+
+  @Test
   void aPasswordComesFromAFileAndNeverFromTheArguments() throws IOException {
     api.addUser("ann", "management");
     Path file = Files.writeString(folder.resolve("password"), (char) 0xfeff + "ann\r\n\r\n");

@@ -66,7 +66,8 @@ abstract class CommandPerTest {
     System.setOut(new PrintStream(out, true, UTF_8));
     System.setErr(new PrintStream(err, true, UTF_8));
     try {
-      int exit = WarrenCommand.commandLine().execute(line.toArray(String[]::new));
+      String[] words = line.toArray(String[]::new);
+      int exit = WarrenCommand.commandLine(words).execute(words);
       String printed = out instanceof ByteArrayOutputStream kept ? kept.toString(UTF_8) : "";
       return new Outcome(exit, printed, err.toString(UTF_8));
     } finally {

@@ -8,7 +8,7 @@ public final class Main {
 
   public static void main(String[] arguments) {
     System.exit(
-        WarrenCommand.commandLine()
+        WarrenCommand.commandLine(arguments)
             .addSubcommand(new ServerCommand.Install())
             .addSubcommand(new ServerCommand.Uninstall())
             .setExpandAtFiles(false)
