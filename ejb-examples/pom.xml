@@ -35,7 +35,7 @@
           <archive>
             <manifestEntries>
               <!-- Only WildFly with a plain warren.rar needs this; the extension adds the API itself. -->
-              <Dependencies>deployment.warren.rar optional</Dependencies>
+              <Dependencies>deployment.warren.rar</Dependencies>
             </manifestEntries>
           </archive>
         </configuration>

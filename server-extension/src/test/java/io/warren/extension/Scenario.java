@@ -76,6 +76,8 @@ abstract class Scenario<S extends AppServer> {
     traced =
         save(
             ShrinkWrap.create(WebArchive.class, "traced.war")
+                // The entry that the plain RAR needs must do no harm here.
+                .setManifest(new StringAsset("Dependencies: deployment.warren.rar\n"))
                 .addClasses(Shop.class, Journal.class, TracedSender.class, TracedListener.class)
                 .addAsResource(
                     new StringAsset(telemetry), "META-INF/microprofile-config.properties"));

@@ -6,6 +6,7 @@ import org.jboss.as.server.deployment.DeploymentUnit;
 import org.jboss.as.server.deployment.DeploymentUnitProcessingException;
 import org.jboss.as.server.deployment.DeploymentUnitProcessor;
 import org.jboss.as.server.deployment.module.ModuleDependency;
+import org.jboss.as.server.deployment.module.ModuleSpecification;
 import org.jboss.modules.Module;
 import org.jboss.modules.filter.PathFilters;
 
@@ -24,6 +25,10 @@ final class ApiProcessor implements DeploymentUnitProcessor {
     // WildFly loads the adapter for a @ConnectionFactoryDefinition through the application.
     warren.addImportFilter(PathFilters.isOrIsChildOf("io/warren/ra"), true);
     warren.addImportFilter(PathFilters.acceptAll(), false);
-    unit.getAttachment(Attachments.MODULE_SPECIFICATION).addSystemDependency(warren);
+    ModuleSpecification module = unit.getAttachment(Attachments.MODULE_SPECIFICATION);
+    module.addSystemDependency(warren);
+    // An application written for the plain RAR names it in its manifest.
+    module.removeUserDependencies(
+        each -> each.getDependencyModule().equals("deployment." + AdapterServices.NAME));
   }
 }
