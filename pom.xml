@@ -253,5 +253,35 @@
         </plugins>
       </build>
     </profile>
+
+    <!-- Tests that need a scratch RabbitMQ on 127.0.0.1, such as .ci/with-rabbitmq runs. -->
+    <profile>
+      <id>rabbitmq</id>
+      <properties>
+        <rabbitmq.port>5673</rabbitmq.port>
+      </properties>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-surefire-plugin</artifactId>
+              <configuration>
+                <systemPropertyVariables>
+                  <test.rabbitmq>${rabbitmq.port}</test.rabbitmq>
+                </systemPropertyVariables>
+              </configuration>
+            </plugin>
+            <plugin>
+              <artifactId>maven-failsafe-plugin</artifactId>
+              <configuration>
+                <systemPropertyVariables>
+                  <test.rabbitmq>${rabbitmq.port}</test.rabbitmq>
+                </systemPropertyVariables>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
   </profiles>
 </project>

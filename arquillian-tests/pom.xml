@@ -141,6 +141,7 @@
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <test.rar>${project.basedir}/../rar/target/warren.rar</test.rar>
+            <test.broker>${project.basedir}/../broker-module/target/warren.jar</test.broker>
             <test.examples>${project.basedir}/../ejb-examples/target/examples.war</test.examples>
             <test.command>${project.basedir}/../server-extension/target/warren-${project.version}/warren-${project.version}/modules/io/warren/main/warren.jar</test.command>
             <derby.system.home>${project.build.directory}/derby</derby.system.home>

@@ -27,6 +27,11 @@
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.amqp</groupId>
+      <artifactId>spring-rabbit</artifactId>
+      <version>3.2.8</version>
+    </dependency>
 
     <!-- For the applications that run inside a server. -->
     <dependency>

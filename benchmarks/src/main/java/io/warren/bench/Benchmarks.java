@@ -1,5 +1,6 @@
 package io.warren.bench;
 
+import io.warren.bench.remote.RemoteCommand;
 import io.warren.bench.server.ServerCommand;
 import io.warren.bench.wire.SizeCommand;
 import io.warren.bench.wire.WireCommand;
@@ -11,7 +12,13 @@ import picocli.CommandLine.Command;
     name = "benchmarks/run",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
-    subcommands = {WireCommand.class, ServerCommand.class, SizeCommand.class, ChartCommand.class})
+    subcommands = {
+      WireCommand.class,
+      ServerCommand.class,
+      RemoteCommand.class,
+      SizeCommand.class,
+      ChartCommand.class
+    })
 public final class Benchmarks {
   private Benchmarks() {}
 

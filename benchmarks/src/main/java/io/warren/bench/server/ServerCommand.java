@@ -101,7 +101,8 @@ public final class ServerCommand implements Callable<Integer> {
         Math.min(LARGEST_COUNT, last.perSecond() * comparison.runLength().toMillis() / 1000);
   }
 
-  private static Result run(AppServer server, String flavour, String query, int count)
+  /** One run in the benchmark application. */
+  public static Result run(AppServer server, String flavour, String query, int count)
       throws IOException, InterruptedException {
     String[] nanos =
         server.get("/bench-" + flavour + "/run?" + query + "&count=" + count).split(" ", -1);

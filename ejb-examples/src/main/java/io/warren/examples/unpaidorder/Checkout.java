@@ -1,12 +1,9 @@
 package io.warren.examples.unpaidorder;
 
-import io.warren.api.AmqpConnectionFactory;
-import io.warren.api.AmqpMessage;
 import io.warren.examples.Examples;
 import io.warren.examples.Input;
 import io.warren.examples.Journal;
 import io.warren.examples.order.PurchaseOrder;
-import jakarta.annotation.Resource;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.persistence.EntityManager;
@@ -23,9 +20,7 @@ import jakarta.ws.rs.Produces;
 @Path("unpaid-order")
 @Produces(Examples.TEXT)
 public class Checkout {
-  @Resource(lookup = AmqpConnectionFactory.DEFAULT)
-  AmqpConnectionFactory warren;
-
+  @Inject PaymentDeadlines deadlines;
   @PersistenceContext EntityManager database;
   @Inject Journal journal;
 
@@ -34,7 +29,7 @@ public class Checkout {
   public String place(String body) {
     var order = new PurchaseOrder(Input.line(body, "a bale of hay"));
     database.persist(order);
-    warren.sender().send(PaymentDeadlines.QUEUE, AmqpMessage.ofText(order.id()));
+    deadlines.start(order.id());
     return order + "\n";
   }
 

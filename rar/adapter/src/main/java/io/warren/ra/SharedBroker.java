@@ -92,16 +92,7 @@ public final class SharedBroker {
     }
   }
 
-  /** Whether {@code remote-addresses} is set, so that there is no {@link #broker} here. */
-  public boolean isRemote() {
-    return remote != null;
-  }
-
-  /** Why the remote broker cannot be used now; null if it can, or if there is none. */
-  public @Nullable String remoteTrouble() {
-    return remote == null ? null : remote.trouble();
-  }
-
+  /** Throws if {@code remote-addresses} is set, in which case there is none in this process. */
   public Broker broker() {
     if (broker == null) {
       throw new IllegalStateException("No broker runs here, because remote-addresses is set");

@@ -29,7 +29,7 @@ public final class Round {
     this.count = count;
   }
 
-  static Round begin(int count) {
+  public static Round begin(int count) {
     Round round = new Round(count);
     current = round;
     return round;
@@ -59,7 +59,7 @@ public final class Round {
   }
 
   /** Opens the queue, and returns the nanoseconds until each message had arrived exactly once. */
-  long drain(String queue) throws InterruptedException {
+  public long drain(String queue) throws InterruptedException {
     Tally tally = tally(queue);
     long start = System.nanoTime();
     tally.open.countDown();

@@ -123,6 +123,7 @@ public final class Activation {
     current.set(consumption);
     try {
       if (!stopped) {
+        link.sync(); // A broker that cannot be reached is no fault of an activation property.
         plan.declaration().apply(link);
         // Order cannot be kept beside another consumer, so a second server stands by.
         boolean exclusive = plan.order().isRequested();

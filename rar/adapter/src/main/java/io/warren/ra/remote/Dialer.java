@@ -110,7 +110,7 @@ final class Dialer {
     throw failed(before, reasons.toString());
   }
 
-  private void succeeded(int index) {
+  private synchronized void succeeded(int index) {
     preferred = index;
     if (outage != null) {
       outage = null;
@@ -118,7 +118,7 @@ final class Dialer {
     }
   }
 
-  private BrokerUnavailableException failed(@Nullable Outage before, String reason) {
+  private synchronized BrokerUnavailableException failed(@Nullable Outage before, String reason) {
     long pause =
         before == null
             ? FIRST_PAUSE_MILLIS

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -187,8 +188,10 @@ final class PreparedBranches {
       } catch (AmqpException e) {
         if (!mayBeWarren.getAsBoolean()) {
           break;
-        } else if (!wait || dialer.isClosed()) {
+        } else if (!wait) {
           throw e;
+        } else if (dialer.isClosed()) {
+          neverReturn();
         } else if (report.hasPassed()) {
           report = Deadline.after(REPORT_INTERVAL);
           LOG.log(Level.WARNING, "Transaction recovery waits for the broker: " + e.getMessage());
@@ -197,6 +200,12 @@ final class PreparedBranches {
       }
     }
     return List.of();
+  }
+
+  /** Any answer, a failure included, would make the manager forget what it has decided. */
+  private static void neverReturn() {
+    LOG.log(Level.WARNING, "Transaction recovery is left unfinished until the server's next start");
+    new Semaphore(0).acquireUninterruptibly();
   }
 
   private List<BranchId> scan() {

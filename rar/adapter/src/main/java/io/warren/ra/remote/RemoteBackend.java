@@ -70,16 +70,6 @@ public final class RemoteBackend implements Backend, AutoCloseable {
         identity.name());
   }
 
-  /** Why the broker cannot be used now, or null if it can. It may take a few seconds. */
-  public @Nullable String trouble() {
-    try {
-      outlets.use(Outlets.OWN, Deadline.after(Duration.ZERO), outlet -> outlet);
-      return null;
-    } catch (AmqpException e) {
-      return String.valueOf(e.getMessage());
-    }
-  }
-
   private Dialect dialectOf(Wire wire) {
     Dialect dialect = wire.offers(Extension.CAPABILITY) ? warren : rabbit;
     if (dialect == rabbit && requireXa) {
