@@ -128,7 +128,13 @@ public final class Activation {
         // Order cannot be kept beside another consumer, so a second server stands by.
         boolean exclusive = plan.order().isRequested();
         link.consume(
-            new Demand(plan.queue(), tag(), exclusive, plan.prefetch(), plan.prefetchBytes()),
+            new Demand(
+                plan.queue(),
+                tag(),
+                exclusive,
+                plan.prefetch(),
+                plan.prefetchBytes(),
+                plan.elastic()),
             consumption);
       }
     } catch (RuntimeException e) {

@@ -14,6 +14,7 @@ record Plan(
     int concurrency,
     int prefetch,
     long prefetchBytes,
+    boolean elastic,
     int batchSize,
     Duration batchWait) {
 
@@ -43,6 +44,7 @@ record Plan(
         concurrency,
         properties.number("prefetch", prefetch, batchSize, MAX_PREFETCH),
         properties.get("prefetchBytes", "8MiB", Values.size("1", "1TiB")),
+        !properties.has("prefetch") && !order.isRequested(),
         batchSize,
         properties.duration("batchWait", "10ms"));
   }

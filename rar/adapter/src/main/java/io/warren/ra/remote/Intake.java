@@ -43,7 +43,7 @@ abstract class Intake {
   abstract Delivery delivery(String queue, long tag, boolean redelivered, Message message);
 
   /** Does for a consumer what basic.qos and basic.consume cannot say to this broker. */
-  abstract void arrange(Demand demand) throws IOException;
+  abstract void arrange(Demand demand, Receiver receiver) throws IOException;
 
   /** Returns once the broker has recorded all that was said about deliveries. */
   abstract void sync();
@@ -83,7 +83,7 @@ abstract class Intake {
         wire.call(
             Deadline.usual(),
             () -> {
-              arrange(demand);
+              arrange(demand, receiver);
               channel.basicQos(demand.prefetch());
               return channel.basicConsume(
                   demand.queue(), false, demand.tag(), false, demand.exclusive(), null, subscriber);

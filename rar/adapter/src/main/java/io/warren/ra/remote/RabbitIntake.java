@@ -12,9 +12,11 @@ import io.warren.broker.session.QueueDefinition;
 import io.warren.broker.session.Topology;
 import io.warren.ra.link.Causes;
 import io.warren.ra.link.Demand;
+import io.warren.ra.link.Receiver;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Deliveries from RabbitMQ. One that fails is settled only after a copy is safe elsewhere. */
 final class RabbitIntake extends Intake {
@@ -26,6 +28,7 @@ final class RabbitIntake extends Intake {
   private final RabbitTopology topology;
   private final Detours detours;
   private final Background background;
+  private volatile @Nullable Lookahead lookahead;
 
   RabbitIntake(Wire wire, Detours detours, Background background) throws IOException {
     super(wire);
@@ -41,7 +44,10 @@ final class RabbitIntake extends Intake {
 
   /** Quorum queues do not enforce exclusive consumers, so an exclusive queue serves as the lock. */
   @Override
-  void arrange(Demand demand) {
+  void arrange(Demand demand, Receiver receiver) {
+    if (demand.elastic()) {
+      lookahead = new Lookahead(this, demand, receiver, background);
+    }
     if (demand.exclusive()) {
       String lock = Detours.companionOf(demand.queue(), ".lock");
       try {
@@ -67,6 +73,10 @@ final class RabbitIntake extends Intake {
 
   @Override
   boolean admits(Delivery delivery) {
+    Lookahead current = lookahead;
+    if (current != null) {
+      current.delivered(delivery.message().weight());
+    }
     FieldValue header = delivery.message().properties().header(RetryNote.RETURNS);
     long returns = header == null ? 0 : Objects.requireNonNullElse(header.asInteger(), 0L);
     if (!delivery.redelivered() || returns < MOST_RETURNS) {

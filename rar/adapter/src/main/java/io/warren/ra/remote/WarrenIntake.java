@@ -8,6 +8,7 @@ import io.warren.broker.message.Property;
 import io.warren.broker.session.DeathReason;
 import io.warren.broker.session.Topology;
 import io.warren.ra.link.Demand;
+import io.warren.ra.link.Receiver;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
@@ -36,7 +37,7 @@ final class WarrenIntake extends Intake {
   }
 
   @Override
-  void arrange(Demand demand) throws IOException {
+  void arrange(Demand demand, Receiver receiver) throws IOException {
     extension.tell("limit", Map.of("bytes", demand.prefetchBytes()));
   }
 

@@ -10,6 +10,7 @@ import io.warren.api.AmqpMessage;
 import io.warren.api.AmqpQueue;
 import io.warren.ra.BeanFactory;
 import io.warren.ra.Container;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
@@ -45,8 +46,25 @@ class RabbitMqTest extends RemoteContract {
     assertThatThrownBy(
             () -> container.deploy(bean, "queue=once", "queueArguments=x-deduplication-window=9"))
         .hasMessageContaining("RabbitMQ lacks the argument x-deduplication-window");
+    assertThatThrownBy(
+            () -> connection.declare(AmqpQueue.named("ranked").withArgument("x-max-priority", 5)))
+        .hasMessageContaining("x-max-priority");
     assertThatThrownBy(() -> connection.declare(AmqpExchange.topic("later").withDelays()))
         .hasMessageContaining("x-delayed-message");
+  }
+
+  @Test
+  void aQuickBeanGetsASecondConsumerOnlyWhileItsMessagesAreSmall() throws Exception {
+    container.deploy(BeanFactory.of(message -> {}), "queue=" + in, "concurrency=1");
+    String[] small = Collections.nCopies(200, "x").toArray(String[]::new);
+
+    eventually().until(() -> consumersAfterFilling(small) == 2);
+    eventually().until(() -> consumersAfterFilling("x".repeat(1 << 20)) == 1);
+  }
+
+  private long consumersAfterFilling(String... texts) {
+    container.fill(in, texts);
+    return connection.findQueue(in).orElseThrow().consumers();
   }
 
   @Test
