@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.warren.broker.Broker;
 import io.warren.extension.extras.JmsListener;
 import io.warren.extension.extras.JmsOrders;
 import io.warren.extension.extras.MisspeltListener;
@@ -209,6 +210,26 @@ abstract class WildFlyScenario extends Scenario<WildFly> {
     server.post("/shop/jms", "through both brokers");
     awaitJournal("through both brokers");
     server.undeploy("shop.war");
+  }
+
+  @Test
+  @Order(62)
+  void usesARemoteBrokerInPlaceOfItsOwn() throws Exception {
+    try (Broker remote = Broker.startTemporary()) {
+      server.write(SUBSYSTEM, "remote-addresses", remote.uri().toString());
+      run("/", "reload");
+      eventually(
+          () ->
+              assertThatIllegalStateException()
+                  .isThrownBy(() -> run(SUBSYSTEM, "list-queues"))
+                  .withMessageContaining("No broker runs here"));
+
+      eventually(() -> server.deploy(shop));
+      server.post("/shop/orders", "from afar");
+
+      awaitJournal("from afar");
+      server.undeploy("shop.war");
+    }
   }
 
   @Test
