@@ -7,6 +7,8 @@ import io.warren.bench.server.app.Round;
 import io.warren.harness.AppServer;
 import io.warren.harness.ServerKind;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,22 +28,30 @@ public final class RemoteCommand implements Callable<Integer> {
   int peerPort;
 
   @Option(names = "--messages", description = "Messages in each run. Default: ${DEFAULT-VALUE}.")
-  int messages = 40_000;
+  int messages = 120_000;
 
   @Option(names = "--payara", description = "Uses Payara Micro in place of WildFly.")
   boolean payara;
+
+  @Option(names = "-J", description = "An option for the server's JVM, such as a profiler.")
+  List<String> jvmOptions = new ArrayList<>();
 
   @Override
   public Integer call() throws Exception {
     try (AppServer server = (payara ? ServerKind.PAYARA : ServerKind.WILDFLY).create("remote");
         SpringListeners spring = new SpringListeners(peerPort)) {
       server.property("warren.remote-addresses", "amqp://127.0.0.1:" + peerPort);
-      server.jvmOptions("-Xms1g", "-Xmx1g").start();
+      jvmOptions.addAll(List.of("-Xms1g", "-Xmx1g"));
+      server.jvmOptions(jvmOptions.toArray(String[]::new)).start();
       server.deployAdapter(Path.of("../rar/target/warren.rar").toAbsolutePath().normalize());
+      // WildFly pools beans only if it had a default pool when it started.
+      server.stop();
+      server.start();
       server.deploy(BenchmarkWar.of("warren"));
 
       comparison.printHeading("Spring AMQP");
-      row(server, spring, "Consume, and acknowledge each message", Round.SINK, messages);
+      row(server, spring, "Consume, no transaction", Round.PLAIN, messages);
+      row(server, spring, "Consume, only the bean in a JTA transaction", Round.SINK, messages);
       row(server, spring, "Consume and publish, one commit each", Round.RELAY, messages / 4);
     }
     return 0;

@@ -31,7 +31,9 @@ final class SpringListeners implements AutoCloseable {
     connections = new CachingConnectionFactory("127.0.0.1", port);
     template = new RabbitTemplate(connections);
     template.setChannelTransacted(true);
-    listen(Round.SINK, false, message -> Round.current().arrive(Round.SINK, message.getBody()));
+    for (String queue : List.of(Round.PLAIN, Round.SINK)) {
+      listen(queue, false, message -> Round.current().arrive(queue, message.getBody()));
+    }
     listen(
         Round.RELAY,
         true,

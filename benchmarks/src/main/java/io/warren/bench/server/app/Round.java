@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
  */
 public final class Round {
   public static final String SINK = "sink";
+  public static final String PLAIN = "plain";
   public static final String RELAY = "relay";
   public static final String INSERT = "insert";
   public static final String BATCH = "batch";

@@ -45,17 +45,6 @@ abstract class Delivery implements Received {
     return failures;
   }
 
-  @Override
-  public final void acknowledge() {
-    settle(() -> intake.channel.basicAck(tag, false));
-  }
-
-  /** With basic.reject, since RabbitMQ 4.3 no longer counts basic.nack toward a delivery limit. */
-  @Override
-  public final void requeue() {
-    settle(() -> intake.channel.basicReject(tag, true));
-  }
-
   final void settle(Wire.Action settlement) {
     if (intake.forget(this)) {
       intake.post(settlement);

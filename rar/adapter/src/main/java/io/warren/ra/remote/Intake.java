@@ -143,7 +143,7 @@ abstract class Intake {
   }
 
   /** Gives back what it holds, which the broker would otherwise count as failed. It may block. */
-  final void close() {
+  void close() {
     try {
       if (isOpen()) {
         List.copyOf(subscribers).forEach(each -> cancel(each.getConsumerTag()));

@@ -28,6 +28,7 @@ final class RabbitIntake extends Intake {
   private final RabbitTopology topology;
   private final Detours detours;
   private final Background background;
+  private final Acknowledgements acknowledgements;
   private volatile @Nullable Lookahead lookahead;
 
   RabbitIntake(Wire wire, Detours detours, Background background) throws IOException {
@@ -35,6 +36,9 @@ final class RabbitIntake extends Intake {
     this.topology = new RabbitTopology(wire);
     this.detours = detours;
     this.background = background;
+    this.acknowledgements =
+        new Acknowledgements(
+            (tag, multiple) -> post(() -> channel.basicAck(tag, multiple)), background);
   }
 
   @Override
@@ -67,7 +71,14 @@ final class RabbitIntake extends Intake {
   }
 
   @Override
+  void close() {
+    acknowledgements.flush();
+    super.close();
+  }
+
+  @Override
   Delivery delivery(String queue, long tag, boolean redelivered, Message message) {
+    acknowledgements.delivered(tag);
     return new Held(queue, tag, redelivered, RetryNote.read(queue, message));
   }
 
@@ -101,8 +112,29 @@ final class RabbitIntake extends Intake {
     public void recordFailures(int failures) {}
 
     @Override
+    public void acknowledge() {
+      if (forget(this)) {
+        acknowledgements.add(tag);
+      }
+    }
+
+    /** With basic.reject: RabbitMQ 4.3 no longer counts basic.nack toward a delivery limit. */
+    @Override
+    public void requeue() {
+      refuse(() -> channel.basicReject(tag, true));
+    }
+
+    @Override
     public void release() {
-      settle(() -> channel.basicNack(tag, false, true));
+      refuse(() -> channel.basicNack(tag, false, true));
+    }
+
+    private void refuse(Wire.Action refusal) {
+      settle(
+          () -> {
+            refusal.make();
+            acknowledgements.refused(tag);
+          });
     }
 
     @Override
@@ -123,7 +155,7 @@ final class RabbitIntake extends Intake {
             if (declared != null) {
               acknowledge();
             } else { // A policy may name a dead-letter exchange, which should get it too.
-              settle(() -> channel.basicReject(tag, false));
+              refuse(() -> channel.basicReject(tag, false));
             }
           });
     }

@@ -72,6 +72,16 @@ final class WarrenIntake extends Intake {
     }
 
     @Override
+    public void acknowledge() {
+      settle(() -> channel.basicAck(tag, false));
+    }
+
+    @Override
+    public void requeue() {
+      settle(() -> channel.basicReject(tag, true));
+    }
+
+    @Override
     public void release() {
       settle(() -> extension.tell("release", Map.of("tag", tag)));
     }
