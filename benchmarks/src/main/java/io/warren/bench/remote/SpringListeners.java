@@ -17,7 +17,8 @@ import org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer;
 
 /**
  * The benchmark's beans as Spring listeners, in this JVM. Like the beans they acknowledge a message
- * after handling it, and after committing what it sent. Prefetch is Spring's default.
+ * after handling it, and after committing what it sent, as mandatory and on another connection.
+ * Prefetch is Spring's default.
  */
 final class SpringListeners implements AutoCloseable {
   private static final String PREFIX = "spring.";
@@ -31,26 +32,27 @@ final class SpringListeners implements AutoCloseable {
     connections = new CachingConnectionFactory("127.0.0.1", port);
     template = new RabbitTemplate(connections);
     template.setChannelTransacted(true);
+    template.setUsePublisherConnection(true);
+    template.setMandatory(true);
+    template.setReturnsCallback(returned -> {});
     for (String queue : List.of(Round.PLAIN, Round.SINK)) {
-      listen(queue, false, message -> Round.current().arrive(queue, message.getBody()));
+      listen(queue, message -> Round.current().arrive(queue, message.getBody()));
     }
     listen(
         Round.RELAY,
-        true,
         message -> {
           int number = Round.current().arrive(Round.RELAY, message.getBody());
           template.send(PREFIX + Round.SINK, new Message(Round.body(number)));
         });
   }
 
-  private void listen(String queue, boolean transacted, MessageListener listener) {
+  private void listen(String queue, MessageListener listener) {
     RabbitAdmin admin = new RabbitAdmin(connections);
     admin.declareQueue(QueueBuilder.durable(PREFIX + queue).quorum().build());
     admin.purgeQueue(PREFIX + queue);
     var container = new SimpleMessageListenerContainer(connections);
     container.setQueueNames(PREFIX + queue);
     container.setConcurrentConsumers(CONCURRENCY);
-    container.setChannelTransacted(transacted);
     container.setMessageListener(listener);
     container.start();
     containers.add(container);

@@ -98,10 +98,7 @@ final class Detours {
       return outlets.use(
           login,
           soon(),
-          outlet -> {
-            outlet.wire.run(Deadline.usual(), () -> outlet.publish(message, true));
-            return ((RabbitOutlet) outlet).commit(Deadline.usual()).isEmpty();
-          });
+          outlet -> ((RabbitOutlet) outlet).commitAlone(message, true, Deadline.usual()).isEmpty());
     } catch (AmqpException e) {
       if (Causes.isRefusal(e, NOT_FOUND)) {
         return false;

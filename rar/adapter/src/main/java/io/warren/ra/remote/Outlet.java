@@ -25,13 +25,13 @@ abstract class Outlet {
 
   final void publish(List<Send> sends) throws IOException {
     for (Send send : sends) {
-      publish(send.message(), send.mandatory());
+      publish(channel, send.message(), send.mandatory());
     }
   }
 
-  final void publish(Message message, boolean mandatory) throws IOException {
+  final void publish(Channel through, Message message, boolean mandatory) throws IOException {
     unfinished = true;
-    channel.basicPublish(
+    through.basicPublish(
         message.exchange(),
         message.routingKey(),
         mandatory,

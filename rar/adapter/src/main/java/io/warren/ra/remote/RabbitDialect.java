@@ -66,9 +66,7 @@ final class RabbitDialect implements Dialect {
   }
 
   private static boolean send(RabbitOutlet outlet, List<Send> sends, Deadline deadline) {
-    Deadline answered = deadline.atLeast(RemoteBackend.LEAST_WAIT);
-    outlet.wire.run(answered, () -> outlet.publish(sends));
-    List<Return> returned = outlet.commit(answered);
+    List<Return> returned = outlet.commit(sends, deadline.atLeast(RemoteBackend.LEAST_WAIT));
     if (returned.isEmpty()) {
       return true;
     }

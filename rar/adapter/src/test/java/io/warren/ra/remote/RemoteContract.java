@@ -19,6 +19,7 @@ import io.warren.ra.Jta;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -279,6 +280,48 @@ abstract class RemoteContract extends RemoteFixture {
         .hasMessageContaining("x-dead-letter");
     assertThat(received).containsExactly("held");
     assertThat(container.drain(out)).containsExactly("x");
+  }
+
+  @Test
+  void aFullQueueFailsTheSendThatItRefuses() throws Exception {
+    String full = in + ".full";
+    connection.declare(
+        AmqpQueue.named(full)
+            .withArgument("x-queue-type", "classic")
+            .withArgument("x-max-length", 1)
+            .withArgument("x-overflow", "reject-publish"));
+    connection.send(full, AmqpMessage.ofText("fits"));
+
+    for (int i = 0; i < 50; i++) {
+      assertThatThrownBy(() -> connection.send(full, AmqpMessage.ofText("too many")))
+          .isExactlyInstanceOf(AmqpException.class)
+          .hasMessageContaining(" full");
+    }
+
+    assertThat(container.drain(full)).containsExactly("fits");
+  }
+
+  @Test
+  void theAcknowledgementsOfAQuickBeanNeverCoverAMessageThatItStillHolds() throws Exception {
+    container.fill(in, numbers(2000));
+    CountDownLatch gate = new CountDownLatch(1);
+    container.deploy(
+        BeanFactory.of(
+            message -> {
+              seen.add(message);
+              if (message.text().equals("700")) {
+                pass(gate);
+              }
+            }),
+        "queue=" + in,
+        "prefetch=200");
+    eventually().until(() -> seen.size() == 2000);
+
+    network.down();
+    gate.countDown();
+    network.up();
+
+    eventually().until(() -> Collections.frequency(seenTexts(), "700") == 2);
   }
 
   @Test
