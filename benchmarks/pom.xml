@@ -32,6 +32,12 @@
       <artifactId>spring-rabbit</artifactId>
       <version>3.2.8</version>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <version>1.7.36</version>
+      <scope>runtime</scope>
+    </dependency>
 
     <!-- For the applications that run inside a server. -->
     <dependency>
