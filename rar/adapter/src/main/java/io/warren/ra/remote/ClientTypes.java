@@ -1,7 +1,9 @@
 package io.warren.ra.remote;
 
 import com.rabbitmq.client.AMQP.BasicProperties;
+import com.rabbitmq.client.Channel;
 import io.warren.broker.message.FieldTable;
+import io.warren.broker.message.Message;
 import io.warren.broker.message.MessageProperties;
 import io.warren.broker.message.Property;
 import java.io.ByteArrayInputStream;
@@ -26,6 +28,15 @@ final class ClientTypes {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  static void publish(Channel channel, Message message, boolean mandatory) throws IOException {
+    channel.basicPublish(
+        message.exchange(),
+        message.routingKey(),
+        mandatory,
+        toClient(message.properties()),
+        message.body());
   }
 
   static Map<String, Object> toClient(FieldTable table) {

@@ -30,10 +30,12 @@ final class Detours {
   private static final FieldTable QUORUM = FieldTable.EMPTY.with(QUEUE_TYPE, "quorum");
 
   private final Outlets outlets;
+  private final Couriers couriers;
   private final Login login;
 
-  Detours(Outlets outlets, Login login) {
+  Detours(Outlets outlets, Couriers couriers, Login login) {
     this.outlets = outlets;
+    this.couriers = couriers;
     this.login = login;
   }
 
@@ -95,10 +97,7 @@ final class Detours {
 
   private boolean reachesQueue(Message message) {
     try {
-      return outlets.use(
-          login,
-          soon(),
-          outlet -> ((RabbitOutlet) outlet).commitAlone(message, true, Deadline.usual()).isEmpty());
+      return couriers.send(login, message, true, Deadline.usual());
     } catch (AmqpException e) {
       if (Causes.isRefusal(e, NOT_FOUND)) {
         return false;

@@ -25,18 +25,9 @@ abstract class Outlet {
 
   final void publish(List<Send> sends) throws IOException {
     for (Send send : sends) {
-      publish(channel, send.message(), send.mandatory());
+      unfinished = true;
+      ClientTypes.publish(channel, send.message(), send.mandatory());
     }
-  }
-
-  final void publish(Channel through, Message message, boolean mandatory) throws IOException {
-    unfinished = true;
-    through.basicPublish(
-        message.exchange(),
-        message.routingKey(),
-        mandatory,
-        ClientTypes.toClient(message.properties()),
-        message.body());
   }
 
   final boolean isReusable() {

@@ -3,6 +3,7 @@ package io.warren.ra.remote;
 import com.rabbitmq.client.Return;
 import io.warren.api.AmqpException;
 import io.warren.api.UnroutableMessageException;
+import io.warren.broker.message.Message;
 import io.warren.broker.session.BranchId;
 import io.warren.ra.link.Backend.Resolution;
 import io.warren.ra.link.Changes;
@@ -28,18 +29,20 @@ final class RabbitDialect implements Dialect {
   private record Voted(int sent, List<Delivery> deliveries) {}
 
   private final Outlets outlets;
+  private final Couriers couriers;
   private final Background background;
   private final Map<BranchId, Voted> voted = new ConcurrentHashMap<>();
   private final AtomicBoolean warned = new AtomicBoolean();
 
-  RabbitDialect(Outlets outlets, Background background) {
+  RabbitDialect(Outlets outlets, Couriers couriers, Background background) {
     this.outlets = outlets;
+    this.couriers = couriers;
     this.background = background;
   }
 
   @Override
   public Intake intake(Wire wire, Login login) throws IOException {
-    return new RabbitIntake(wire, new Detours(outlets, login), background);
+    return new RabbitIntake(wire, new Detours(outlets, couriers, login), background);
   }
 
   @Override
@@ -55,13 +58,19 @@ final class RabbitDialect implements Dialect {
 
   private void send(Changes changes, Deadline deadline) {
     try {
-      RemoteLink.byLogin(changes.sends())
-          .forEach(
-              (login, sends) ->
-                  outlets.use(login, deadline, it -> send((RabbitOutlet) it, sends, deadline)));
+      RemoteLink.byLogin(changes.sends()).forEach((login, sends) -> send(login, sends, deadline));
     } catch (OutcomeUnknownException e) {
       Delivery.abandon(Delivery.in(changes));
       throw e;
+    }
+  }
+
+  private void send(Login login, List<Send> sends, Deadline deadline) {
+    Message first = sends.get(0).message();
+    if (sends.size() > 1) {
+      outlets.use(login, deadline, it -> send((RabbitOutlet) it, sends, deadline));
+    } else if (!couriers.send(login, first, sends.get(0).mandatory(), deadline)) {
+      throw new UnroutableMessageException(first.exchange(), first.routingKey());
     }
   }
 

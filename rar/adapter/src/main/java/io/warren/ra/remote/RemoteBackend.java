@@ -24,6 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The broker at {@code remote-addresses}. Which kind it is shows at the first connection. */
@@ -37,6 +38,7 @@ public final class RemoteBackend implements Backend, AutoCloseable {
   private final Dialer dialer;
   private final ServerIdentity identity;
   private final Outlets outlets;
+  private final Couriers couriers;
   private final PreparedBranches branches;
   private final boolean recoveryIsRepeated;
   private final WarrenDialect warren;
@@ -60,7 +62,8 @@ public final class RemoteBackend implements Backend, AutoCloseable {
     branches = new PreparedBranches(identity, dialer, outlets, background);
     warren = new WarrenDialect(identity, dialer, outlets, branches);
     this.recoveryIsRepeated = recoveryIsRepeated;
-    rabbit = new RabbitDialect(outlets, background);
+    couriers = new Couriers(this::openForCouriers, background);
+    rabbit = new RabbitDialect(outlets, couriers, background);
     requireXa = settings.get(Settings.REQUIRE_XA);
     maxTransactionBytes = Backend.maxTransactionBytes(settings);
     LOG.log(
@@ -98,13 +101,26 @@ public final class RemoteBackend implements Backend, AutoCloseable {
   }
 
   private Outlet openOutlet(Login login, Deadline deadline) {
+    return dialToSend(
+        login,
+        deadline,
+        wire -> wire.call(deadline.atLeast(LEAST_WAIT), () -> dialectOf(wire).outlet(wire)));
+  }
+
+  private Wire openForCouriers(Login login, Deadline deadline) {
+    return dialToSend(
+        login,
+        deadline,
+        wire -> {
+          dialectOf(wire); // Refuses a broker of the other kind.
+          return wire;
+        });
+  }
+
+  private <T> T dialToSend(Login login, Deadline deadline, Function<Wire, T> setUp) {
     while (true) {
       try {
-        return dialer.dial(
-            login,
-            "sending",
-            deadline,
-            wire -> wire.call(deadline.atLeast(LEAST_WAIT), () -> dialectOf(wire).outlet(wire)));
+        return dialer.dial(login, "sending", deadline, setUp);
       } catch (BrokerUnavailableException e) {
         dialer.pause(deadline);
         if (deadline.hasPassed() || isClosed()) {
@@ -204,6 +220,7 @@ public final class RemoteBackend implements Backend, AutoCloseable {
     branches.close();
     dialer.stop();
     outlets.close();
+    couriers.close();
     background.close(dialer::cutAll);
     try {
       identity.close();

@@ -59,6 +59,10 @@ final class Wire {
     return cutBecause == null && connection.isOpen();
   }
 
+  int maxChannels() {
+    return connection.getChannelMax() == 0 ? Integer.MAX_VALUE : connection.getChannelMax();
+  }
+
   Channel openChannel() throws IOException {
     return connection.openChannel().orElseThrow(() -> new IOException("no channel is free"));
   }
@@ -92,13 +96,28 @@ final class Wire {
     try {
       return call(deadline, call);
     } catch (BrokerUnavailableException e) {
-      throw new OutcomeUnknownException(e.getMessage() + "; the outcome is unknown", e.getCause());
+      throw outcomeUnknown(e);
     }
   }
 
+  static OutcomeUnknownException outcomeUnknown(AmqpException failure) {
+    return new OutcomeUnknownException(
+        failure.getMessage() + "; the outcome is unknown", failure.getCause());
+  }
+
   private void timeOut() {
+    cut(whySilent());
+  }
+
+  private String whySilent() {
     String blocked = blockedBecause;
-    cut(blocked == null ? "it did not answer in time" : "it blocks publishers: " + blocked);
+    return blocked == null ? "it did not answer in time" : "it blocks publishers: " + blocked;
+  }
+
+  /** For a caller that has stopped waiting, and leaves the connection to others. */
+  BrokerUnavailableException unanswered() {
+    return new BrokerUnavailableException(
+        "Gave up on the broker at " + address + ": " + whySilent(), null);
   }
 
   AmqpException failure(Exception cause) {

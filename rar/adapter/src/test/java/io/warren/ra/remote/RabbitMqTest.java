@@ -5,14 +5,20 @@ import static javax.transaction.xa.XAException.XA_RBROLLBACK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.warren.api.AmqpConnection;
 import io.warren.api.AmqpExchange;
 import io.warren.api.AmqpMessage;
 import io.warren.api.AmqpQueue;
+import io.warren.api.UnroutableMessageException;
 import io.warren.ra.BeanFactory;
 import io.warren.ra.Container;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -65,6 +71,55 @@ class RabbitMqTest extends RemoteContract {
   private long consumersAfterFilling(String... texts) {
     container.fill(in, texts);
     return connection.findQueue(in).orElseThrow().consumers();
+  }
+
+  @Test
+  void sendersThatShareAConnectionLearnOnlyOfTheirOwnRefusals() throws Exception {
+    AmqpMessage message = AmqpMessage.ofText("x");
+    AmqpMessage forged = message.toBuilder().userId("another").build();
+    Callable<Boolean> sender =
+        () -> {
+          AmqpConnection own = container.connect();
+          for (int i = 0; i < 20; i++) {
+            assertThatThrownBy(() -> own.send(out, forged)).hasMessageContaining("user_id");
+            assertThatThrownBy(() -> own.publish("amq.direct", in, message))
+                .isInstanceOf(UnroutableMessageException.class);
+            own.send(out, message);
+          }
+          return true;
+        };
+
+    ExecutorService threads = Executors.newFixedThreadPool(8);
+    for (Future<Boolean> each : threads.invokeAll(Collections.nCopies(8, sender))) {
+      each.get();
+    }
+    threads.shutdown();
+
+    eventually().until(() -> depth(out) == 8 * 20);
+  }
+
+  @Test
+  void aSendThatGetsNoAnswerLeavesLaterOnesANewConnection() throws Exception {
+    container.pool.setSendTimeout("200ms");
+    AmqpConnection impatient = container.connect();
+    network.fail("unheard", Relay.Fault.STALL, false);
+
+    assertThatThrownBy(() -> impatient.send(out, AmqpMessage.ofText("unheard")))
+        .hasMessageContaining("did not answer in time; the outcome is unknown");
+    connection.send(out, AmqpMessage.ofText("heard"));
+
+    assertThat(container.drain(out)).containsExactly("heard");
+  }
+
+  @Test
+  void aSendWhoseConfirmIsLostHasAnUnknownOutcome() throws Exception {
+    network.fail("unconfirmed", Relay.Fault.LOSE_ANSWER, false);
+
+    assertThatThrownBy(() -> connection.send(out, AmqpMessage.ofText("unconfirmed")))
+        .hasMessageContaining("the outcome is unknown");
+    connection.send(out, AmqpMessage.ofText("next"));
+
+    assertThat(container.drain(out)).containsExactly("unconfirmed", "next");
   }
 
   @Test
