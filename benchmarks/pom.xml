@@ -34,7 +34,7 @@
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-jdk14</artifactId>
+      <artifactId>slf4j-nop</artifactId>
       <version>1.7.36</version>
       <scope>runtime</scope>
     </dependency>

@@ -31,7 +31,7 @@ public final class Comparison {
   @Option(
       names = "--warm-ups",
       description = "Untimed runs before them. Default: ${DEFAULT-VALUE}.")
-  int warmUps = 1;
+  int warmUps;
 
   @Option(names = "--seconds", description = "The length of a run. Default: ${DEFAULT-VALUE}.")
   double seconds = 3;
@@ -40,6 +40,11 @@ public final class Comparison {
       names = "--only",
       description = "Runs only the rows in whose name this expression is found.")
   Pattern only = Pattern.compile("");
+
+  /** A server's code takes far longer than the broker's to be compiled. */
+  public Comparison(int defaultWarmUps) {
+    warmUps = defaultWarmUps;
+  }
 
   public Duration runLength() {
     return Duration.ofMillis((long) (seconds * 1000));

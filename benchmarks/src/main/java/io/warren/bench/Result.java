@@ -13,12 +13,11 @@ public record Result(
   }
 
   public Result withLatency(Histogram nanos) {
-    return new Result(
-        count,
-        perSecond,
-        nanos.getValueAtPercentile(50) / 1e3,
-        nanos.getValueAtPercentile(99) / 1e3,
-        cpuMicros);
+    return withLatency(nanos.getValueAtPercentile(50), nanos.getValueAtPercentile(99));
+  }
+
+  public Result withLatency(long p50Nanos, long p99Nanos) {
+    return new Result(count, perSecond, p50Nanos / 1e3, p99Nanos / 1e3, cpuMicros);
   }
 
   /** Adds the CPU time that the broker took for the whole run. */

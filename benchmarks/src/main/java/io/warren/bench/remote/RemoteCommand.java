@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
     name = "remote",
     description = "Compares message-driven beans with Spring AMQP's listeners, on one RabbitMQ.")
 public final class RemoteCommand implements Callable<Integer> {
-  @Mixin Comparison comparison = new Comparison();
+  @Mixin Comparison comparison = new Comparison(5);
 
   @Option(
       names = "--peer-port",

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -27,7 +28,7 @@ public final class ServerCommand implements Callable<Integer> {
   private static final int FIRST_COUNT = 5_000;
   private static final int LARGEST_COUNT = 500_000;
 
-  @Mixin Comparison comparison = new Comparison();
+  @Mixin Comparison comparison = new Comparison(5);
 
   @Option(
       names = "--payara",
@@ -104,9 +105,9 @@ public final class ServerCommand implements Callable<Integer> {
   /** One run in the benchmark application. */
   public static Result run(AppServer server, String flavour, String query, int count)
       throws IOException, InterruptedException {
-    String[] nanos =
-        server.get("/bench-" + flavour + "/run?" + query + "&count=" + count).split(" ", -1);
-    return Result.of(count, Long.parseLong(nanos[0]))
-        .withCpu(Duration.ofNanos(Long.parseLong(nanos[1])));
+    String answer = server.get("/bench-" + flavour + "/run?" + query + "&count=" + count);
+    long[] nanos = Arrays.stream(answer.split(" ", -1)).mapToLong(Long::parseLong).toArray();
+    Result result = Result.of(count, nanos[0]).withCpu(Duration.ofNanos(nanos[1]));
+    return nanos.length > 2 ? result.withLatency(nanos[2], nanos[3]) : result;
   }
 }

@@ -21,7 +21,7 @@ public final class WireCommand implements Callable<Integer> {
     Result against(Target target) throws Exception;
   }
 
-  @Mixin Comparison comparison = new Comparison();
+  @Mixin Comparison comparison = new Comparison(1);
 
   @Option(
       names = "--peer-port",

@@ -8,6 +8,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -18,7 +19,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Does one run, and answers with its nanoseconds and the server's CPU nanoseconds. With {@code
- * senders} it times sending, one transaction each; otherwise, draining the given {@code queue}.
+ * senders} it times sending, one transaction each, and adds the median and 99th percentile of a
+ * call; otherwise it times draining the given {@code queue}.
  */
 @WebServlet("/run")
 @SuppressWarnings("NullAway.Init")
@@ -50,12 +52,15 @@ public class RunServlet extends HttpServlet {
   private String send(Round round, int count, int threads)
       throws InterruptedException, ExecutionException {
     AtomicInteger next = new AtomicInteger();
+    long[] calls = new long[count];
     Callable<Boolean> sending =
         () -> {
           for (int number = next.getAndIncrement();
               number < count;
               number = next.getAndIncrement()) {
+            long called = System.nanoTime();
             sender.send(Round.SINK, number, 1);
+            calls[number] = System.nanoTime() - called;
           }
           return true;
         };
@@ -71,7 +76,8 @@ public class RunServlet extends HttpServlet {
     }
     String answer = answer(System.nanoTime() - start, cpu);
     round.drain(Round.SINK);
-    return answer;
+    Arrays.sort(calls);
+    return answer + " " + calls[count / 2] + " " + calls[(int) (count * 0.99)];
   }
 
   private String drain(Round round, int count, String queue) throws InterruptedException {
