@@ -19,13 +19,18 @@ import java.net.ServerSocket;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a start sets up, and what outlives a restart or a restore. */
@@ -189,5 +194,39 @@ class RestartTest {
       assertThat(backUp(api, folder.resolve("data/inner")).refused(400)).contains("inside");
     }
     assertThat(precious).hasContent("x");
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aDirectoryThatOthersCouldReadBecomesPrivateUnlessItIsShared() throws IOException {
+    Path data = folder.resolve("data");
+    try (Broker broker = Broker.start(in("data"))) {
+      Api.guest(broker).declare("q", "{}");
+      Api.guest(broker).publish("q", "secret");
+    }
+    assertThat(openToOthersAfterAStart(data)).isEmpty();
+
+    Path notes = Files.createFile(data.resolve("log-notes"));
+    assertThat(openToOthersAfterAStart(data)).containsExactlyInAnyOrder(data, notes);
+  }
+
+  private List<Path> openToOthersAfterAStart(Path data) throws IOException {
+    List<Path> open = new ArrayList<>();
+    for (Path path : tree(data)) {
+      Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwxr-xr-x"));
+    }
+    Broker.start(in("data")).close();
+    for (Path path : tree(data)) {
+      if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(path)).endsWith("------")) {
+        open.add(path);
+      }
+    }
+    return open;
+  }
+
+  private static List<Path> tree(Path directory) throws IOException {
+    try (Stream<Path> paths = Files.walk(directory)) {
+      return paths.toList();
+    }
   }
 }

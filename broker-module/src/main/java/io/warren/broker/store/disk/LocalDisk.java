@@ -51,7 +51,16 @@ public final class LocalDisk implements Disk {
   /** Creates the directory if need be, makes it private to its owner, and locks it. */
   public static LocalDisk open(Path path) throws IOException {
     createDurably(path.toAbsolutePath().normalize());
-    return new LocalDisk(path, Use.LASTING);
+    LocalDisk disk = new LocalDisk(path, Use.LASTING);
+    try {
+      if (POSIX) {
+        Privacy.enforce(disk.directory, disk.list());
+      }
+      return disk;
+    } catch (IOException e) {
+      disk.close();
+      throw e;
+    }
   }
 
   /** Keeps brokers out, and opens files for reading only. */
@@ -116,7 +125,7 @@ public final class LocalDisk implements Disk {
   public DiskFile create(String name) throws IOException {
     Path path = directory.resolve(name);
     if (POSIX) {
-      // The directory may be the user's own and readable by others.
+      // The directory may hold other things too, and be readable by others.
       Files.deleteIfExists(path);
       Files.createFile(
           path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
