@@ -13,6 +13,7 @@ import io.warren.broker.StartupException;
 import io.warren.broker.management.Api;
 import io.warren.broker.settings.Settings;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -21,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.bouncycastle.openssl.PKCS8Generator;
+import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
 import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
 import org.bouncycastle.openssl.jcajce.JceOpenSSLPKCS8EncryptorBuilder;
 import org.junit.jupiter.api.BeforeAll;
@@ -98,6 +100,26 @@ class TlsTest {
   @Test
   void servesFromPemFiles() throws Exception {
     assertServes(pem());
+  }
+
+  private static String traditional(Certificates owner) throws IOException {
+    StringWriter text = new StringWriter();
+    try (JcaPEMWriter writer = new JcaPEMWriter(text)) {
+      writer.writeObject(owner.keys().getPrivate());
+    }
+    return text.toString();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"RSA", "EC"})
+  void servesWithAKeyInOpenSslsTraditionalForm(String algorithm) throws Exception {
+    Certificates own = algorithm.equals("RSA") ? server : billing;
+    assertThat(traditional(own)).startsWith("-----BEGIN " + algorithm + " PRIVATE KEY");
+
+    assertServes(
+        Settings.defaults()
+            .with(Settings.TLS_CERTIFICATE, file(own.certificatePem()))
+            .with(Settings.TLS_KEY, file(traditional(own))));
   }
 
   @Test
@@ -188,11 +210,12 @@ class TlsTest {
   void aBadSetUpFailsTheStartAndNamesTheCause() throws Exception {
     Settings good = pem();
     String otherKey = authority.issue("CN=other", "RSA").keyPem();
-    String oldForm = otherKey.replace("PRIVATE KEY", "RSA PRIVATE KEY");
+    String oldCipher = traditional(server).replaceFirst("\\R", "\nProc-Type: 4,ENCRYPTED\n");
 
     assertRefused(good.with(Settings.TLS_KEY, file(otherKey)), "does not belong");
     assertRefused(good.with(Settings.TLS_KEY, file(billing.keyPem())), "needs an RSA key");
-    assertRefused(good.with(Settings.TLS_KEY, file(oldForm)), "openssl pkey");
+    assertRefused(good.with(Settings.TLS_KEY, file(traditional(billing))), "needs an RSA key");
+    assertRefused(good.with(Settings.TLS_KEY, file(oldCipher)), "openssl pkey");
     assertRefused(good.with(Settings.TLS_KEY, folder.resolve("gone")), "no such readable file");
     assertRefused(good.with(Settings.TLS_CERTIFICATE, file("")), "holds no certificate");
     assertRefused(good.with(Settings.TLS_CERTIFICATE, ""), "needs the setting tls-certificate");
