@@ -2,12 +2,16 @@ package io.warren.broker.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +24,11 @@ import picocli.CommandLine.Parameters;
 @Command(name = "publish", description = "Publishes a persistent message.")
 final class PublishCommand extends OperatorCommand {
   private static final int MAX_BODY_BYTES = 512 << 20;
+
+  /** A batch of lines ends at either bound, or as soon as no more input is waiting. */
+  private static final int BATCH_LINES = 5000;
+
+  private static final int BATCH_BYTES = 256 << 10;
 
   @Parameters(
       index = "0",
@@ -63,7 +72,10 @@ final class PublishCommand extends OperatorCommand {
 
   @Mixin VirtualHostOption virtualHost = new VirtualHostOption();
 
+  private final List<byte[]> batch = new ArrayList<>();
+  private final List<Long> batchLineNumbers = new ArrayList<>();
   private long published;
+  private long lastPublishedLine;
 
   @Override
   void run() {
@@ -77,7 +89,8 @@ final class PublishCommand extends OperatorCommand {
     if (lines) {
       publishLines(source);
     } else {
-      publish(body != null ? body.getBytes(UTF_8) : Input.bytes(source, MAX_BODY_BYTES));
+      add(body != null ? body.getBytes(UTF_8) : Input.bytes(source, MAX_BODY_BYTES), 1);
+      sendBatch();
     }
     report(
         JsonText.object().put("published", published),
@@ -86,49 +99,80 @@ final class PublishCommand extends OperatorCommand {
 
   private void publishLines(Path source) {
     api(); // Asks for a password, if it must, before progress is shown.
-    long number = 0;
     try (Progress progress = new Progress("Publishing", Progress.UNKNOWN);
         BufferedReader reader = Input.reader(Input.open(source))) {
-      for (String line; (line = reader.readLine()) != null; number++) {
+      long number = 0;
+      long bytes = 0;
+      for (String line; (line = reader.readLine()) != null; ) {
+        number++;
         if (!line.isEmpty()) {
-          publish(line.getBytes(UTF_8));
+          bytes += add(line.getBytes(UTF_8), number);
+        }
+        if (batch.size() == BATCH_LINES || bytes >= BATCH_BYTES || !reader.ready()) {
+          sendBatch();
           progress.reach(published);
+          bytes = 0;
         }
       }
+      sendBatch();
     } catch (IOException e) {
-      throw stoppedAfter(number, Input.unreadable(source, e));
+      throw withProgress(Input.unreadable(source, e));
     } catch (Exit.Failure e) {
-      throw stoppedAfter(number, e);
+      throw withProgress(e);
     }
   }
 
-  private static Exit.Failure stoppedAfter(long line, Exit.Failure failure) {
-    return line == 0
+  private Exit.Failure withProgress(Exit.Failure failure) {
+    return lastPublishedLine == 0
         ? failure
         : failure.exit.because(
-            failure.getMessage() + "\nEverything up to line " + line + " was published.");
+            failure.getMessage()
+                + "\nEverything up to line "
+                + lastPublishedLine
+                + " was published.");
   }
 
-  private void publish(byte[] payload) {
-    ObjectNode message =
-        JsonText.object()
-            .put("routing_key", key)
-            .put("payload", Base64.getEncoder().encodeToString(payload))
-            .put("payload_encoding", "base64");
-    ObjectNode fields = message.putObject("properties").put("delivery_mode", 2);
-    properties.forEach((name, value) -> fields.put(name.replace('-', '_'), value));
-    if (!headers.isEmpty()) {
-      ObjectNode table = fields.putObject("headers");
-      headers.forEach(table::put);
+  private int add(byte[] payload, long lineNumber) {
+    batch.add(payload);
+    batchLineNumbers.add(lineNumber);
+    return payload.length;
+  }
+
+  private void sendBatch() {
+    if (batch.isEmpty()) {
+      return;
     }
     String target = exchange.isEmpty() ? "amq.default" : exchange;
-    String path = ApiClient.path("exchanges/%s/%s/publish", virtualHost.name, target);
-    if (!api().send("POST", path, message).path("routed").asBoolean()) {
+    String path = ApiClient.path("exchanges/%s/%s/publish-batch", virtualHost.name, target);
+    JsonNode answer = api().send("POST", path, request());
+    int count = answer.path("published").asInt();
+    published += count;
+    if (count > 0) {
+      lastPublishedLine = batchLineNumbers.get(count - 1);
+    }
+    if (answer.has("refused")) {
+      throw Exit.FAILED.because("The broker refused: " + answer.get("refused").asText());
+    } else if (count < batch.size()) {
       throw Exit.NO_MESSAGE.because(
           exchange.isEmpty()
               ? "Not published: there is no queue '" + key + "'."
               : "Not published: '" + exchange + "' routes '" + key + "' to no queue.");
     }
-    published++;
+    batch.clear();
+    batchLineNumbers.clear();
+  }
+
+  private ObjectNode request() {
+    ObjectNode request =
+        JsonText.object().put("routing_key", key).put("payload_encoding", "base64");
+    ArrayNode payloads = request.putArray("payloads");
+    batch.forEach(payload -> payloads.add(Base64.getEncoder().encodeToString(payload)));
+    ObjectNode fields = request.putObject("properties").put("delivery_mode", 2);
+    properties.forEach((name, value) -> fields.put(name.replace('-', '_'), value));
+    if (!headers.isEmpty()) {
+      ObjectNode table = fields.putObject("headers");
+      headers.forEach(table::put);
+    }
+    return request;
   }
 }

@@ -50,6 +50,18 @@ public final class Administration {
     calls.run(() -> registry.deleteUser(name));
   }
 
+  /** Passes over names that are not users. */
+  public void deleteUsers(List<String> names) {
+    calls.run(
+        () -> {
+          for (String name : names) {
+            if (registry.users.find(name) != null) {
+              registry.deleteUser(name);
+            }
+          }
+        });
+  }
+
   public List<Grant> grants() {
     return users().stream().flatMap(user -> Grant.allOf(user).stream()).toList();
   }

@@ -11,17 +11,22 @@ import io.warren.broker.engine.QueueTools.Hop;
 import io.warren.broker.engine.VirtualHost;
 import io.warren.broker.engine.queue.Place;
 import io.warren.broker.engine.queue.Queue;
+import io.warren.broker.error.BrokerException;
+import io.warren.broker.message.FieldTable;
 import io.warren.broker.message.Message;
+import io.warren.broker.message.MessageProperties;
 import io.warren.broker.session.Access;
 import io.warren.broker.session.Access.Permission;
 import io.warren.broker.session.Fetched;
 import io.warren.broker.session.Pressure;
 import io.warren.broker.session.Publication;
+import io.warren.broker.session.QueueDefinition;
 import io.warren.broker.session.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +37,9 @@ public final class Messages {
   private static final int MAX_COUNT = 10_000;
 
   private static final int MAX_BYTES = 16 << 20;
+
+  /** How long a batch of messages may keep the engine from its clients. */
+  private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
   /** What becomes of messages that are got. */
   public enum Disposal {
@@ -48,6 +56,13 @@ public final class Messages {
    */
   public record Moved(long moved, long skipped, @Nullable MessageId last) {}
 
+  /**
+   * How far a batch got.
+   *
+   * @param refusal why the next message was refused; null if it reached no queue, or there is none
+   */
+  public record Published(int count, @Nullable BrokerException refusal) {}
+
   /** A ready message, and the id by which it can be selected. */
   public record Shown(MessageId id, Browsed browsed) {}
 
@@ -63,16 +78,59 @@ public final class Messages {
 
   /** Says whether the message reached a queue. */
   public boolean publish(Message message) {
-    Publication outcome =
-        inSession(
-            session -> {
-              requireDiskSpace();
-              return session.publish(message, null);
-            });
+    return inSession(session -> publish(session, message));
+  }
+
+  /** Publishes in order, up to the first message that reaches no queue or is refused. */
+  public Published publish(List<Message> batch) {
+    int[] count = {0};
+    @Nullable BrokerException[] refusal = {null};
+    Function<Session, Boolean> turn =
+        session -> {
+          long start = System.nanoTime();
+          try {
+            while (count[0] < batch.size() && publish(session, batch.get(count[0]))) {
+              count[0]++;
+              if (System.nanoTime() - start > TURN_NANOS) {
+                return true;
+              }
+            }
+          } catch (BrokerException e) {
+            refusal[0] = e;
+          }
+          return false;
+        };
+    for (boolean more = true; more; ) {
+      more = inSession(turn);
+    }
+    return new Published(count[0], refusal[0]);
+  }
+
+  private boolean publish(Session session, Message message) {
+    requireDiskSpace();
+    Publication outcome = session.publish(message, null);
     if (outcome == Publication.REFUSED) {
       throw PRECONDITION_FAILED.because("a full queue refused the message");
     }
     return outcome == Publication.ACCEPTED;
+  }
+
+  /**
+   * Sends a message through a queue of its own, which is gone before anybody can see it, and says
+   * whether it came back. Whoever may enter the virtual host may do so.
+   */
+  public boolean roundTrip() {
+    QueueDefinition probe = new QueueDefinition("", false, true, false, FieldTable.EMPTY);
+    return calls.change(
+        () ->
+            calls.inSession(
+                Management.OPERATOR,
+                host().name(),
+                session -> {
+                  String queue = session.topology().declareQueue(probe).name();
+                  publish(session, new Message("", queue, MessageProperties.NONE, new byte[0]));
+                  return session.get(queue, true) != null;
+                }));
   }
 
   /** The steps that the message would take now, on its way to queues. Nothing is published. */

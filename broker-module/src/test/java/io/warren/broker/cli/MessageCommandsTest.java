@@ -144,12 +144,22 @@ class MessageCommandsTest extends CommandPerTest {
   }
 
   @Test
+  void linesKeepTheirOrderSpacesAndRepeatsAcrossBatches() {
+    List<String> all = IntStream.range(0, 11_000).mapToObj(i -> " " + i / 2 + ",").toList();
+    input = String.join("\n", all).getBytes(UTF_8);
+
+    assertThat(warren("publish", "q", "--lines").ok()).isEqualTo("Published 11,000 messages.\n");
+    assertThat(payloads(warren("get", "q", "--all", "--json").ok())).isEqualTo(all);
+  }
+
+  @Test
   void publishSaysWhatDidNotArrive() {
     api.declare("small", "{'x-max-length':2,'x-overflow':'reject-publish'}");
-    input = "a\nb\nc\n".getBytes(UTF_8);
+    input = "a\n\nb\nc\nd\n".getBytes(UTF_8);
 
     assertThat(warren("publish", "small", "--lines").failed(Exit.FAILED))
-        .contains("full queue", "up to line 2");
+        .contains("full queue", "up to line 3");
+    assertThat(api.browse("small")).containsExactly("a", "b");
     assertThat(warren("publish", "typo", "x").failed(Exit.NO_MESSAGE)).contains("no queue 'typo'");
     warren("publish", "-e", "typo", "q", "x").failed(Exit.NOT_FOUND);
     assertThat(warren("publish", "q", "x", "-p", "colour=red").failed(Exit.FAILED))

@@ -35,6 +35,9 @@ class AuthorizationTest extends BrokerPerTest {
       oecwrmpvas GET /api/health/checks/port-listener/1
       oecwrmpvas GET /api/health/checks/protocol-listener/amqp
       oecwrmpvas GET /api/health/checks/certificate-expiration/1/days
+      oecwrmpvas GET /api/health/checks/metadata-store/initialized
+      oecwrmpvas GET /api/healthchecks/node
+      oecwrmpvas GET /api/version
       .......vas GET /api/nodes
       .......vas GET /api/nodes/n
       .......vas GET /metrics
@@ -46,6 +49,8 @@ class AuthorizationTest extends BrokerPerTest {
       ........as DELETE /api/vhosts/other
       ........as GET /api/vhosts/v/permissions
       ........as GET /api/users
+      ........as GET /api/users/without-permissions
+      ........as POST /api/users/bulk-delete {'users':['other']}
       ........as GET /api/users/other
       ........as PUT /api/users/other {'tags':''}
       ........as GET /api/users/other/permissions
@@ -57,9 +62,10 @@ class AuthorizationTest extends BrokerPerTest {
       oecwrmpvas GET /api/policies
       .ecwrmpvas GET /api/policies/v
       ......p.as PUT /api/policies/v/p {'pattern':'^z','definition':{'expires':1}}
-      .ecwrmpvas GET /api/policies/v/p
+      ......p.as GET /api/policies/v/p
       ......p.as DELETE /api/policies/v/p
       oecwrmpvas GET /api/queues
+      oecwrmpvas GET /api/queues/detailed
       .ecwrmpva. GET /api/queues/v
       .ecwrmpva. GET /api/queues/v/q
       ..c..mpva. PUT /api/queues/v/new
@@ -79,6 +85,7 @@ class AuthorizationTest extends BrokerPerTest {
       ..c..mpva. PUT /api/exchanges/v/new {'type':'topic'}
       ..c..mpva. DELETE /api/exchanges/v/x
       ...w.mpva. POST /api/exchanges/v/x/publish {'routing_key':'','payload':''}
+      ...w.mpva. POST /api/exchanges/v/x/publish-batch {'routing_key':'','payloads':['']}
       .ecwrmpva. POST /api/exchanges/v/x/route {'routing_key':''}
       .ecwrmpva. GET /api/exchanges/v/x/bindings/source
       .ecwrmpva. GET /api/exchanges/v/x/bindings/destination
@@ -89,7 +96,7 @@ class AuthorizationTest extends BrokerPerTest {
       .....mpva. POST /api/bindings/v/e/x/q/q
       .....mpva. DELETE /api/bindings/v/e/x/q/q/k
       oecwrmpvas GET /api/consumers
-      .ecwrmpva. GET /api/consumers/v
+      .ecwrmpvas GET /api/consumers/v
       oecwrmpvas GET /api/connections
       oecwrmpvas GET /api/channels
       .ecwrmpvas GET /api/vhosts/v/connections
@@ -113,6 +120,17 @@ class AuthorizationTest extends BrokerPerTest {
       oecwrmpvas GET /api/operator-policies
       oecwrmpvas GET /api/topic-permissions
       oecwrmpvas GET /api/vhost-limits
+      oecwrmpvas GET /api/vhost-limits/v
+      oecwrmpvas GET /api/user-limits
+      oecwrmpvas GET /api/user-limits/other
+      oecwrmpvas GET /api/feature-flags
+      oecwrmpvas GET /api/deprecated-features
+      oecwrmpvas GET /api/deprecated-features/used
+      oecwrmpvas GET /api/global-parameters
+      oecwrmpvas GET /api/parameters/shovel
+      oecwrmpvas GET /api/operator-policies/v
+      oecwrmpvas GET /api/users/other/topic-permissions
+      oecwrmpvas GET /api/vhosts/v/topic-permissions
       """;
 
   private static final String FIXTURE =
@@ -213,8 +231,19 @@ class AuthorizationTest extends BrokerPerTest {
                 assertThat(users.get("o").get("/api/" + list)).as(list).isEmpty();
               });
       assertThat(users.get("e").get("/api/connections")).isEmpty();
+      assertThat(users.get("s").get("/api/consumers")).hasSize(1);
       assertThat(users.get("o").get("/api/overview").at("/object_totals/queues").asInt()).isZero();
     }
+  }
+
+  @Test
+  void usersWithoutPermissionsCanBeListedAndDeletedTogether() {
+    String idle = "/api/users/without-permissions";
+    assertThat(api.get(idle).findValuesAsText("name")).containsExactly("o", "s");
+
+    api.ok("POST /api/users/bulk-delete", "{'users':['o','nobody','s']}");
+
+    assertThat(api.get(idle)).isEmpty();
   }
 
   @Test

@@ -244,4 +244,12 @@ class MessagesTest extends BrokerPerTest {
         .map(each -> new String(each.browsed().message().body(), UTF_8).strip())
         .toList();
   }
+
+  @Test
+  void aGetMustSayWhatBecomesOfTheMessages() {
+    api.declare("q", "{}");
+
+    assertThat(api.send("POST /api/queues/%2F/q/get", "{'count':1,'requeue':false}").refused(400))
+        .contains("ackmode");
+  }
 }

@@ -68,6 +68,7 @@ class MonitoringTest extends BrokerPerTest {
                       "{'routing_key':'','payload':''}")
                   .refused(503))
           .contains("disk");
+      assertThat(admin.send("GET /api/aliveness-test/%2F", "").refused(503)).contains("disk");
     }
   }
 
@@ -81,6 +82,45 @@ class MonitoringTest extends BrokerPerTest {
     api.send(checks + "port-listener/1", "").refused(503);
     api.send(checks + "protocol-listener/mqtt", "").refused(503);
     api.send(checks + "unheard-of", "").refused(404);
+  }
+
+  @Test
+  void theAlivenessTestSendsAMessageAndLeavesNothingBehind() {
+    assertThat(api.get("/api/aliveness-test/%2F")).isEqualTo(Api.json("{'status':'ok'}"));
+
+    assertThat(metrics().lines())
+        .contains("rabbitmq_global_messages_delivered_total{vhost=\"/\"} 1", "rabbitmq_queues 0");
+    api.send("GET /api/aliveness-test/none", "").refused(404);
+  }
+
+  @Test
+  void aBrokerAtItsConnectionLimitIsNotReady() throws Exception {
+    String check = "GET /api/health/checks/ready-to-serve-clients";
+    try (Broker small =
+        Broker.startTemporary(Settings.defaults().with(Settings.MAX_CONNECTIONS, 1))) {
+      Api admin = Api.guest(small);
+      admin.ok(check, "");
+      try (var only = admin.amqp().newConnection()) {
+        only.createChannel();
+        assertThat(admin.send(check, "").refused(503)).contains("max-connections");
+      }
+    }
+  }
+
+  @Test
+  void aQueueNamesItsSingleActiveAndExclusiveConsumers() throws Exception {
+    api.declare("q", "{'x-single-active-consumer':true}");
+    try (var connection = api.amqp().newConnection()) {
+      var channel = connection.createChannel();
+      channel.basicConsume("q", true, "first", (tag, delivery) -> {}, tag -> {});
+      channel.basicConsume("q", true, "second", (tag, delivery) -> {}, tag -> {});
+
+      assertThat(
+              api.get(
+                  "/api/queues/%2F/q?columns=single_active_consumer_tag,exclusive_consumer_tag"))
+          .isEqualTo(
+              Api.json("{'single_active_consumer_tag':'first','exclusive_consumer_tag':null}"));
+    }
   }
 
   private void prepare(String id, String body) {

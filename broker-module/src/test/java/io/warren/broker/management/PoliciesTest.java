@@ -50,6 +50,19 @@ class PoliciesTest extends BrokerPerTest {
   }
 
   @Test
+  void aTimeToLiveSparesMessagesThatWereThereBeforeAsInRabbitMq() {
+    api.declare("work", "{}");
+    api.declare("dead", "{}");
+    api.publish("work", "before");
+
+    policy("brief", 0, "'message-ttl':1," + TO_DEAD);
+    api.publish("work", "after");
+
+    awaitMessages("dead", "after");
+    assertThat(api.browse("work")).containsExactly("before");
+  }
+
+  @Test
   void aDeliveryLimitDeadLetters() throws Exception {
     api.declare("work", "{}");
     api.declare("dead", "{}");
@@ -102,6 +115,7 @@ class PoliciesTest extends BrokerPerTest {
                   .refused(400))
           .contains(key.substring(1, key.indexOf("':")));
     }
+    api.send("PUT /api/policies/%2F/p", "{'pattern':'','definition':{}}").refused(400);
     assertThat(api.get("/api/policies")).isEmpty();
   }
 

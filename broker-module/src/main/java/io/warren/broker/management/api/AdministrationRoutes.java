@@ -38,6 +38,11 @@ record AdministrationRoutes(Management management, Rates rates) {
     routes.act("DELETE " + HOST, ADMINISTRATOR, r -> all.deleteVirtualHost(r.path("vhost")));
 
     routes.get("/api/users", ADMINISTRATOR, r -> Listing.of(r, all.users(), DefinitionJson::write));
+    routes.get("/api/users/without-permissions", ADMINISTRATOR, this::usersWithoutPermissions);
+    routes.act(
+        "POST /api/users/bulk-delete",
+        ADMINISTRATOR,
+        r -> all.deleteUsers(r.json().require("users", "an array of names").texts("users")));
     routes.get(USER, ADMINISTRATOR, r -> DefinitionJson.write(all.user(r.path("user"))));
     routes.add("PUT " + USER, ADMINISTRATOR, this::putUser);
     routes.act("DELETE " + USER, ADMINISTRATOR, r -> all.deleteUser(r.path("user")));
@@ -59,7 +64,7 @@ record AdministrationRoutes(Management management, Rates rates) {
     routes.get("/api/policies[/{vhost}]", MANAGEMENT, this::policies);
     routes.get(
         POLICY,
-        MANAGEMENT,
+        POLICYMAKER,
         r -> json(all.policy(policyReach(r), r.path("vhost"), r.path("policy"))));
     routes.add("PUT " + POLICY, POLICYMAKER, this::putPolicy);
     routes.act(
@@ -98,14 +103,20 @@ record AdministrationRoutes(Management management, Rates rates) {
   }
 
   private Response putUser(Request request) {
-    JsonObject json = request.json();
-    if (!json.has("tags")) {
-      throw json.expected("tags", "a list, which may be empty");
-    }
+    JsonObject json = request.json().require("tags", "a list, which may be empty");
     return Response.created(
         management
             .administration()
             .putUser(request.newName("user"), DefinitionJson.password(json), json.words("tags")));
+  }
+
+  private Object usersWithoutPermissions(Request request) {
+    return Listing.of(
+        request,
+        management.administration().users().stream()
+            .filter(user -> user.permissions().isEmpty())
+            .toList(),
+        DefinitionJson::write);
   }
 
   private static Object grants(Request request, List<Grant> grants) {
@@ -143,6 +154,9 @@ record AdministrationRoutes(Management management, Rates rates) {
 
   private Response putPolicy(Request request) {
     Policy policy = DefinitionJson.policy(request.newName("policy"), request.json());
+    if (policy.definition().entries().isEmpty()) {
+      throw new IllegalArgumentException("definition is empty; it needs a key such as max-length");
+    }
     return Response.created(
         management.administration().putPolicy(policyReach(request), request.path("vhost"), policy));
   }

@@ -119,7 +119,10 @@ record ClientRoutes(Management management, Rates rates) {
     List<ConsumerReport> consumers =
         management
             .clients()
-            .consumers(request.caller().access(), request.optionalPath("vhost"), null);
+            .consumers(
+                Reach.everywhereFor(MONITORING, request.caller()),
+                request.optionalPath("vhost"),
+                null);
     return Listing.of(request, consumers, ClientJson::consumer);
   }
 

@@ -9,6 +9,7 @@ import io.warren.broker.management.http.Response;
 import io.warren.broker.management.http.Routes;
 import io.warren.broker.management.json.Fields;
 import io.warren.broker.management.json.JsonObject;
+import io.warren.broker.settings.Settings;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -25,23 +26,38 @@ record HealthRoutes(Management management) {
     routes.add(CHECKS + "port-listener/{port}", MANAGEMENT, this::port);
     routes.add(CHECKS + "protocol-listener/{protocols}", MANAGEMENT, this::protocols);
     routes.add(CHECKS + "certificate-expiration/{within}/{unit}", MANAGEMENT, this::certificate);
+    routes.add(CHECKS + "metadata-store/initialized", MANAGEMENT, request -> running());
+    routes.add("GET /api/healthchecks/node", MANAGEMENT, request -> alarms());
     routes.add("GET /api/aliveness-test/{vhost}", MANAGEMENT, this::aliveness);
   }
 
   private Response general(Request request) {
-    Node node = management.node();
     return switch (request.path("check")) {
-      case "alarms", "local-alarms" ->
-          verdict(!node.lowOnDisk(), "the disk is nearly full, and publishers are blocked");
-      case "virtual-hosts", "is-in-service", "ready-to-serve-clients", "node-is-quorum-critical" ->
-          verdict(true, "");
+      case "alarms", "local-alarms" -> alarms();
+      case "below-node-connection-limit", "ready-to-serve-clients" ->
+          verdict(
+              management.clients().connections().size()
+                  < management.settings().get(Settings.MAX_CONNECTIONS),
+              "max-connections is reached");
+      case "virtual-hosts", "is-in-service", "node-is-quorum-critical" -> running();
       default -> Response.error(404, "no such health check");
     };
   }
 
-  private Response aliveness(Request request) {
-    management.inventory(request.caller().access()).exchange(request.path("vhost"), "");
+  private Response alarms() {
+    return verdict(
+        !management.node().lowOnDisk(), "the disk is nearly full, and publishers are blocked");
+  }
+
+  private Response running() {
+    management.node(); // Refused once the engine has stopped.
     return verdict(true, "");
+  }
+
+  private Response aliveness(Request request) {
+    return verdict(
+        management.messages(request.caller().access(), request.path("vhost")).roundTrip(),
+        "a test message did not come back");
   }
 
   private Response port(Request request) {

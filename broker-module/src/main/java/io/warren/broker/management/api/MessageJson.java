@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param truncate how many bytes of a payload are given at most
  */
 record MessageJson(boolean base64, int truncate) {
+  private static final Pattern WHITESPACE = Pattern.compile("\\s");
 
   /** The format that a request's {@code encoding} and {@code truncate} ask for. */
   static MessageJson askedBy(JsonObject options) {
@@ -57,19 +59,25 @@ record MessageJson(boolean base64, int truncate) {
   }
 
   static Message read(String exchange, JsonObject json) {
-    return new Message(
-        exchange, json.shortText("routing_key"), properties(json.object("properties")), body(json));
+    return read(exchange, json, List.of(json.text("payload"))).get(0);
   }
 
-  private static byte[] body(JsonObject json) {
-    String payload = json.text("payload");
-    if (json.oneOf("payload_encoding", "string", "base64").equals("string")) {
-      return payload.getBytes(UTF_8);
-    }
+  /** Messages that differ only in their payloads. */
+  static List<Message> read(String exchange, JsonObject json, List<String> payloads) {
+    String key = json.shortText("routing_key");
+    MessageProperties properties = properties(json.object("properties"));
+    boolean base64 = json.oneOf("payload_encoding", "string", "base64").equals("base64");
+    return payloads.stream()
+        .map(payload -> base64 ? decode(payload) : payload.getBytes(UTF_8))
+        .map(body -> new Message(exchange, key, properties, body))
+        .toList();
+  }
+
+  private static byte[] decode(String payload) {
     try {
-      return Base64.getDecoder().decode(payload.replaceAll("\\s", ""));
+      return Base64.getDecoder().decode(WHITESPACE.matcher(payload).replaceAll(""));
     } catch (IllegalArgumentException e) {
-      throw json.expected("payload", "Base64");
+      throw new IllegalArgumentException("payload must be Base64", e);
     }
   }
 

@@ -7,11 +7,13 @@ import static java.util.stream.Collectors.toSet;
 
 import io.warren.broker.engine.QueueTools.Hop;
 import io.warren.broker.engine.queue.Place;
+import io.warren.broker.error.BrokerException;
 import io.warren.broker.management.Management;
 import io.warren.broker.management.MessageId;
 import io.warren.broker.management.Messages;
 import io.warren.broker.management.Messages.Disposal;
 import io.warren.broker.management.Messages.Moved;
+import io.warren.broker.management.Messages.Published;
 import io.warren.broker.management.Selection;
 import io.warren.broker.management.http.Request;
 import io.warren.broker.management.http.Response;
@@ -30,6 +32,8 @@ record MessageRoutes(Management management) {
 
   void addTo(Routes routes) {
     routes.add("POST " + EXCHANGE + "/publish", MANAGEMENT, maxPublishBytes(), this::publish);
+    routes.add(
+        "POST " + EXCHANGE + "/publish-batch", MANAGEMENT, maxPublishBytes(), this::publishBatch);
     routes.add("POST " + EXCHANGE + "/route", MANAGEMENT, this::route);
     routes.add("POST " + QUEUE + "/get", MANAGEMENT, this::get);
     routes.get(QUEUE + "/messages", MANAGEMENT, this::browse);
@@ -59,6 +63,20 @@ record MessageRoutes(Management management) {
     return Response.json(Fields.of("routed", messages(request).publish(message)));
   }
 
+  private Response publishBatch(Request request) {
+    JsonObject json = request.json().require("payloads", "an array of strings");
+    List<Message> batch =
+        MessageJson.read(RoutingRoutes.exchangeOf(request), json, json.texts("payloads"));
+    Published outcome = messages(request).publish(batch);
+    BrokerException refusal = outcome.refusal();
+    if (refusal != null && outcome.count() == 0) {
+      throw refusal;
+    }
+    return Response.json(
+        Fields.of("published", outcome.count())
+            .andIfPresent("refused", refusal == null ? null : refusal.getMessage()));
+  }
+
   private Response route(Request request) {
     JsonObject json = request.json();
     Message message =
@@ -82,7 +100,7 @@ record MessageRoutes(Management management) {
   }
 
   private Response get(Request request) {
-    JsonObject json = request.json();
+    JsonObject json = request.json().require("ackmode", "ack_requeue_true or another mode");
     MessageJson format = MessageJson.askedBy(json);
     Disposal disposal =
         switch (json.oneOf(
@@ -144,9 +162,7 @@ record MessageRoutes(Management management) {
   private Response discard(Request request) {
     JsonObject json = request.json();
     json.allowOnly(List.of("ids"));
-    if (!json.has("ids")) {
-      throw json.expected("ids", "the ids of browsed messages");
-    }
+    json.require("ids", "the ids of browsed messages");
     return Response.json(
         Fields.of("discarded", messages(request).discard(request.path("queue"), selection(json))));
   }

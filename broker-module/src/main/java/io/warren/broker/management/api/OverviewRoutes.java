@@ -24,11 +24,23 @@ record OverviewRoutes(Management management, Rates rates) {
 
   /** Tools list these as a matter of course, and Warren truly has none. */
   private static final List<String> ALWAYS_EMPTY =
-      List.of("extensions", "parameters", "operator-policies", "topic-permissions", "vhost-limits");
+      List.of(
+          "extensions",
+          "feature-flags",
+          "deprecated-features[/used]",
+          "global-parameters",
+          "parameters[/{component}]",
+          "operator-policies[/{vhost}]",
+          "topic-permissions",
+          "users/{user}/topic-permissions",
+          "vhosts/{vhost}/topic-permissions",
+          "user-limits[/{user}]",
+          "vhost-limits[/{vhost}]");
 
   void addTo(Routes routes) {
     routes.get("/api/overview", MANAGEMENT, request -> Listing.one(request, overview(request)));
     routes.get("/api/whoami", MANAGEMENT, request -> whoAmI(request.caller()));
+    routes.get("/api/version", MANAGEMENT, request -> Version.RABBITMQ);
     routes.get("/api/cluster-name", MANAGEMENT, request -> Fields.of("name", Node.NAME));
     routes.get(
         "/api/nodes", MONITORING, r -> Listing.of(r, List.of(management.node()), this::node));

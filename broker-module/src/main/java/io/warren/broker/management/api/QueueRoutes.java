@@ -19,6 +19,7 @@ import io.warren.broker.management.json.JsonObject;
 import io.warren.broker.message.FieldTable;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Lists, declares and deletes queues. */
@@ -26,6 +27,7 @@ record QueueRoutes(Management management, Rates rates) {
   static final String QUEUE = "/api/queues/{vhost}/{queue}";
 
   void addTo(Routes routes) {
+    routes.get("/api/queues/detailed", MANAGEMENT, this::list);
     routes.get("/api/queues[/{vhost}]", MANAGEMENT, this::list);
     routes.get(QUEUE, MANAGEMENT, this::one);
     routes.add("PUT " + QUEUE, MANAGEMENT, this::declare);
@@ -50,7 +52,20 @@ record QueueRoutes(Management management, Rates rates) {
     return Listing.one(
         request,
         json(queue, inventory.policyOf(queue))
+            .and("exclusive_consumer_tag", tagOf(consumers, c -> c.subscription().exclusive()))
+            .and(
+                "single_active_consumer_tag",
+                tagOf(consumers, c -> c.active() && queue.settings().singleActiveConsumer()))
             .and("consumer_details", consumers.stream().map(ClientJson::consumer).toList()));
+  }
+
+  private static @Nullable String tagOf(
+      List<ConsumerReport> consumers, Predicate<ConsumerReport> chosen) {
+    return consumers.stream()
+        .filter(chosen)
+        .map(c -> c.subscription().tag())
+        .findAny()
+        .orElse(null);
   }
 
   private Response declare(Request request) {

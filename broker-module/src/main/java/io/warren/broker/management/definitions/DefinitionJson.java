@@ -89,9 +89,7 @@ public final class DefinitionJson {
   }
 
   public static Policy policy(String name, JsonObject json) {
-    if (!json.has("definition")) {
-      throw json.expected("definition", "an object");
-    }
+    json.require("definition", "an object");
     return new Policy(
         name,
         new NamePattern(json.text("pattern")),

@@ -49,6 +49,14 @@ public final class JsonObject {
     return name.replace("_", "").replace("-", "").replace(" ", "");
   }
 
+  /** Refuses an object without this field, where no default would be safe. */
+  public JsonObject require(String name, String what) {
+    if (!has(name)) {
+      throw expected(name, what);
+    }
+    return this;
+  }
+
   /** Refuses any other field. */
   public void allowOnly(List<String> known) {
     for (String name : names()) {
@@ -139,18 +147,19 @@ public final class JsonObject {
     return Long.parseLong(digits);
   }
 
-  /** An array of strings, or one string with commas. */
-  public List<String> words(String name) {
-    List<?> words =
-        fields.get(name) instanceof String text ? Arrays.asList(text.split(",", -1)) : array(name);
-    if (!words.stream().allMatch(String.class::isInstance)) {
+  /** An array of strings, exactly as they are. */
+  public List<String> texts(String name) {
+    if (!array(name).stream().allMatch(String.class::isInstance)) {
       throw expected(name, "an array of strings");
     }
-    return words.stream()
-        .map(word -> word.toString().strip())
-        .filter(word -> !word.isEmpty())
-        .distinct()
-        .toList();
+    return array(name).stream().map(String.class::cast).toList();
+  }
+
+  /** An array of strings, or one string with commas. */
+  public List<String> words(String name) {
+    List<String> words =
+        fields.get(name) instanceof String text ? Arrays.asList(text.split(",", -1)) : texts(name);
+    return words.stream().map(String::strip).filter(word -> !word.isEmpty()).distinct().toList();
   }
 
   /** A nested object. Erlang writes an empty one as an empty array. */
