@@ -46,11 +46,6 @@ public final class FrameReader {
     frameMax = bytes;
   }
 
-  /** Whether a framing error has made the rest of the stream unreadable. */
-  public boolean isLost() {
-    return expecting == Expecting.NOTHING;
-  }
-
   /**
    * Reads all of {@code in} and returns true, or returns false where the handler or the memory says
    * to wait. After an exception, reading can go on with what is left of {@code in}.
