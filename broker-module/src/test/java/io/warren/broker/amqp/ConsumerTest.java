@@ -112,6 +112,52 @@ class ConsumerTest extends ClientFixture {
   }
 
   @Test
+  void handsAQuorumQueueToAHigherPriorityOnceTheActiveConsumerHasSettled() throws Exception {
+    queue("one", Map.of("x-queue-type", "quorum", "x-single-active-consumer", true));
+    Receiver first = consume("one");
+    send("one", "a");
+    long held = first.expect("a");
+
+    Receiver best = new Receiver(channel, "one", false, Map.of("x-priority", 5));
+    Receiver better = new Receiver(channel, "one", false, Map.of("x-priority", 3));
+    send("one", "b");
+    assertThat(depth("one")).isEqualTo(1);
+    channel.basicAck(held, false);
+    best.expect("b");
+
+    channel.basicCancel(best.tag);
+    send("one", "c");
+    better.expect("c");
+  }
+
+  @Test
+  void callsOffAHandOverWhenEitherConsumerLeaves() throws Exception {
+    queue("one", Map.of("x-queue-type", "quorum", "x-single-active-consumer", true));
+    Receiver first = consume("one");
+    send("one", "a");
+    first.expect("a");
+
+    Receiver visitor = new Receiver(channel, "one", false, Map.of("x-priority", 1));
+    send("one", "b");
+    channel.basicCancel(visitor.tag);
+    first.expect("b");
+
+    Receiver heir = new Receiver(channel, "one", false, Map.of("x-priority", 1));
+    send("one", "c");
+    channel.basicCancel(first.tag);
+    heir.expect("c");
+  }
+
+  @Test
+  void keepsAConsumerExclusiveOnAQuorumQueue() throws Exception {
+    queue("quorum", Map.of("x-queue-type", "quorum"));
+
+    channel.basicConsume("quorum", false, "", false, true, null, new DefaultConsumer(channel));
+
+    refused(403, c -> c.basicConsume("quorum", new DefaultConsumer(c)));
+  }
+
+  @Test
   void numbersAllOfAChannelsDeliveriesFromOne() throws Exception {
     send("q", "1", "2", "3");
 

@@ -1,8 +1,10 @@
 package io.warren.broker.engine.queue;
 
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -17,12 +19,20 @@ final class Consumers {
               : Long.compare(a.turn, b.turn);
 
   private final boolean singleActive;
+  private final boolean quorum;
   private final Set<Consumer> all = new LinkedHashSet<>(2);
   private final PriorityQueue<Consumer> line = new PriorityQueue<>(1, ORDER);
   private long turns;
 
-  Consumers(boolean singleActive) {
+  /** The single active consumer: the earliest, on a quorum queue of the highest priority. */
+  private @Nullable Consumer chosen;
+
+  /** It was outranked, and has to settle its messages before the chosen one gets any. */
+  private @Nullable Consumer retiring;
+
+  Consumers(boolean singleActive, boolean quorum) {
     this.singleActive = singleActive;
+    this.quorum = quorum;
   }
 
   int size() {
@@ -39,25 +49,54 @@ final class Consumers {
 
   void add(Consumer consumer) {
     all.add(consumer);
+    if (singleActive && chosen == null) {
+      chosen = consumer;
+    } else if (quorum && chosen != null && consumer.priority > chosen.priority) {
+      leaveLine(chosen);
+      if (retiring == null && chosen.unsettled() > 0) {
+        retiring = chosen;
+      }
+      chosen = consumer;
+    }
     wake(consumer);
   }
 
   void remove(Consumer consumer) {
     all.remove(consumer);
+    leaveLine(consumer);
+    if (consumer == chosen) {
+      chosen = all.isEmpty() ? null : successor();
+    }
+    if (retiring == consumer || retiring == chosen) {
+      retiring = null;
+    }
+    if (chosen != null) {
+      wake(chosen);
+    }
+  }
+
+  private Consumer successor() {
+    return quorum
+        ? Collections.max(all, Comparator.comparingLong(each -> each.priority))
+        : earliest();
+  }
+
+  private void leaveLine(Consumer consumer) {
     if (consumer.inLine) {
       line.remove(consumer);
-    }
-    if (singleActive && !all.isEmpty()) {
-      wake(earliest());
+      consumer.inLine = false;
     }
   }
 
   boolean isActive(Consumer consumer) {
-    return singleActive ? !all.isEmpty() && earliest() == consumer : all.contains(consumer);
+    return singleActive ? consumer == chosen && retiring == null : all.contains(consumer);
   }
 
   void wake(Consumer consumer) {
-    if (!consumer.inLine && isActive(consumer)) {
+    if (consumer == retiring && consumer.unsettled() == 0) {
+      retiring = null;
+      wake(Objects.requireNonNull(chosen));
+    } else if (!consumer.inLine && isActive(consumer)) {
       consumer.inLine = true;
       consumer.turn = turns++;
       line.add(consumer);

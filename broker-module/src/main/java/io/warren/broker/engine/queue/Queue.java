@@ -57,7 +57,7 @@ public final class Queue extends Destination {
     this.queues = queues;
     this.settings = QueueSettings.of(definition, FieldTable.EMPTY, description);
     this.backlog = new Backlog(id, durable(), settings.quorum(), queues);
-    this.consumers = new Consumers(settings.singleActiveConsumer());
+    this.consumers = new Consumers(settings.singleActiveConsumer(), settings.quorum());
     this.intake = new Intake(this, backlog, settings.deduplicationWindow());
     this.alarm = queues.guard.alarm(() -> queues.mark(this));
     this.lastUsed = queues.now();
