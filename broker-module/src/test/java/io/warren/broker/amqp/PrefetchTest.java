@@ -61,6 +61,19 @@ class PrefetchTest extends ClientFixture {
   }
 
   @Test
+  void liftsTheChannelLimitWhenAConsumerLimitIsSet() throws Exception {
+    channel.basicQos(2, true);
+    consume("q");
+    assertTaken("q", 2);
+
+    channel.basicQos(3);
+    consume("r");
+
+    assertTaken("q", MESSAGES);
+    assertTaken("r", 3);
+  }
+
+  @Test
   void givesEveryConsumerItsTurnUnderAChannelLimit() throws Exception {
     channel.basicQos(1, true);
     List<Receiver> receivers = List.of(consume("q"), consume("q"), consume("r"));

@@ -40,13 +40,13 @@ final class Consuming {
     }
     boolean global = in.bit();
     replies.send(BASIC_QOS_OK);
-    if (global) {
-      prefetchPerChannel = count;
-      session.prefetchPerSession(count);
-    } else {
+    if (!global) {
       prefetchPerConsumer = count;
       session.prefetchPerConsumer(count);
     }
+    // As in RabbitMQ, setting the consumers' limit lifts the channel's.
+    prefetchPerChannel = global ? count : 0;
+    session.prefetchPerSession(prefetchPerChannel);
   }
 
   void consume(Arguments in) {
