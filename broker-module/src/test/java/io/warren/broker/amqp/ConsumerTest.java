@@ -7,6 +7,7 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.Delivery;
 import com.rabbitmq.client.Envelope;
+import io.warren.broker.amqp.codec.Method;
 import io.warren.broker.settings.Settings;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +80,18 @@ class ConsumerTest extends ClientFixture {
     eventually().until(() -> receiver.cancellations.equals(List.of(receiver.tag)));
     queue("q");
     assertThat(subscribe(channel, receiver.tag, false, false)).isEqualTo(receiver.tag);
+  }
+
+  @Test
+  void answersADeleteBeforeCancellingTheChannelsOwnConsumer() throws Exception {
+    try (WireClient client = WireClient.open(broker.port())) {
+      client.consume("q", false).expect(AMQP.Basic.ConsumeOk.class);
+
+      client.about(Method.QUEUE_DELETE, "q").bit(false).bit(false).bit(false).end();
+
+      client.expect(AMQP.Queue.DeleteOk.class);
+      client.expect(AMQP.Basic.Cancel.class);
+    }
   }
 
   @Test

@@ -121,7 +121,7 @@ final class AmqpChannel implements SessionListener {
       case EXCHANGE_BIND -> declaring.bindExchange(in);
       case EXCHANGE_UNBIND -> declaring.unbindExchange(in);
       case QUEUE_DECLARE -> declaring.declareQueue(in);
-      case QUEUE_DELETE -> declaring.deleteQueue(in);
+      case QUEUE_DELETE -> consuming.tellCancelledAfter(() -> declaring.deleteQueue(in));
       case QUEUE_PURGE -> declaring.purgeQueue(in);
       case QUEUE_BIND -> declaring.bindQueue(in);
       case QUEUE_UNBIND -> declaring.unbindQueue(in);

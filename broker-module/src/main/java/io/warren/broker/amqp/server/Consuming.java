@@ -17,7 +17,10 @@ import io.warren.broker.session.Delivery;
 import io.warren.broker.session.Fetched;
 import io.warren.broker.session.Session;
 import io.warren.broker.session.Subscription;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A channel's consumers and gets. */
 final class Consuming {
@@ -26,6 +29,7 @@ final class Consuming {
   private int prefetchPerConsumer;
   private int prefetchPerChannel;
   private long delivered;
+  private @Nullable List<String> untold;
 
   Consuming(Session session, Replies replies) {
     this.session = session;
@@ -75,7 +79,23 @@ final class Consuming {
   }
 
   void tellCancelled(String tag) {
-    replies.send(() -> replies.frame(BASIC_CANCEL).shortString(tag).bit(true).end());
+    if (untold != null) {
+      untold.add(tag);
+    } else {
+      replies.send(() -> replies.frame(BASIC_CANCEL).shortString(tag).bit(true).end());
+    }
+  }
+
+  /** The reply goes first: some clients fail the request that a basic.cancel interrupts. */
+  void tellCancelledAfter(Runnable request) {
+    List<String> tags = new ArrayList<>();
+    untold = tags;
+    try {
+      request.run();
+    } finally {
+      untold = null;
+    }
+    tags.forEach(this::tellCancelled);
   }
 
   void deliver(String consumerTag, Delivery delivery) {
