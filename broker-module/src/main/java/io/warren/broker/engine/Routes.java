@@ -88,7 +88,8 @@ final class Routes {
       match(exchange, moreKeys.get(i), message);
     }
     String alternateName = exchange.alternate();
-    if (reached.size() == before && alternateName != null) {
+    // As in RabbitMQ, the default exchange cannot be an alternate.
+    if (reached.size() == before && alternateName != null && !alternateName.isEmpty()) {
       Exchange alternate = host.exchange(alternateName);
       if (alternate != null) {
         reached.add(alternate);

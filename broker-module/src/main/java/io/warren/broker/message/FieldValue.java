@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One value of a field table or array. It keeps its type tag and bytes, so it leaves the broker as
- * it came. Two values are equal if they are the same bytes, or integers of the same value, or
- * tables or arrays of equal values.
+ * it came. Two values are equal if they are the same bytes, integers or floating-point numbers of
+ * the same value, a string and its bytes, or tables or arrays of equal values.
  */
 public final class FieldValue {
   public static final FieldValue VOID = new FieldValue('V', new byte[0]);
@@ -242,7 +242,14 @@ public final class FieldValue {
 
   /** What equality compares when bytes would be too strict. */
   private @Nullable Object meaning() {
-    return tag == 'F' ? asTable() : tag == 'A' ? asArray() : asInteger();
+    return switch (tag) {
+      case 'F' -> asTable();
+      case 'A' -> asArray();
+      case 'S', 'x' -> ByteBuffer.wrap(payload);
+      case 'f' -> Double.valueOf(Float.intBitsToFloat((int) bits()));
+      case 'd' -> Double.valueOf(Double.longBitsToDouble(bits()));
+      default -> asInteger();
+    };
   }
 
   @Override

@@ -123,6 +123,30 @@ class RoutingTest extends ClientFixture {
   }
 
   @Test
+  void matchesHeadersWhicheverTypeAClientGivesThem() throws Exception {
+    queue("q");
+    channel.queueBind("q", "amq.headers", "", Map.of("x-match", "any", "s", "ab", "n", 1.5));
+
+    publish("amq.headers", "", properties().headers(Map.of("s", new byte[] {'a', 'b'})), "bytes");
+    publish("amq.headers", "", properties().headers(Map.of("n", 1.5f)), "float");
+    publish("amq.headers", "", properties().headers(Map.of("s", new byte[1], "n", 2f)), "other");
+
+    assertThat(drain("q")).containsExactly("bytes", "float");
+  }
+
+  @Test
+  void takesAnEmptyAlternateForNone() throws Exception {
+    queue("q");
+    withAlternate("x", "");
+    List<Return> returns = returns();
+
+    publishMandatory("x", "q");
+
+    assertThat(drain("q")).isEmpty();
+    assertThat(returns).hasSize(1);
+  }
+
+  @Test
   void returnsOnlyMandatoryMessages() throws Exception {
     List<Return> returns = returns();
 
