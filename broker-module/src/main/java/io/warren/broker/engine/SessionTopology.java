@@ -144,7 +144,7 @@ final class SessionTopology implements Topology {
    * Gives a queue the quorum type, unless it names a type, cannot have that one, or has another.
    */
   static QueueDefinition preferQuorum(QueueDefinition queue, @Nullable Queue existing) {
-    if (queue.arguments().get("x-queue-type") != null
+    if (QueueSettings.namesType(queue.arguments())
         || !queue.durable()
         || queue.exclusive()
         || queue.autoDelete()

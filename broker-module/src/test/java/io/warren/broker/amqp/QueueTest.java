@@ -86,6 +86,31 @@ class QueueTest extends ClientFixture {
   }
 
   @Test
+  void takesTheTypeUndefinedForNone() throws Exception {
+    queue("q", Map.of("x-queue-type", "undefined"));
+    send("q", "m");
+
+    queue("q");
+    queue("q", Map.of("x-queue-type", "classic"));
+
+    assertThat(drain("q")).containsExactly("m");
+  }
+
+  @Test
+  void acceptsAnyLongConsumerTimeout() throws Exception {
+    for (long timeout : new long[] {Long.MAX_VALUE, Long.MAX_VALUE - 1}) {
+      queue("q" + timeout, Map.of("x-consumer-timeout", timeout));
+      send("q" + timeout, "m");
+      long tag = takeTag("q" + timeout);
+      roundTrip(channel);
+
+      channel.basicAck(tag, false);
+
+      assertThat(depth("q" + timeout)).isZero();
+    }
+  }
+
+  @Test
   void makesUpNamesThatNobodyElseMayDeclare() throws Exception {
     String name = channel.queueDeclare("", false, false, false, null).getQueue();
 

@@ -4,6 +4,7 @@ import static io.warren.broker.error.ReplyCode.PRECONDITION_FAILED;
 
 import io.warren.broker.message.Arguments;
 import io.warren.broker.message.FieldTable;
+import io.warren.broker.message.FieldValue;
 import io.warren.broker.session.QueueDefinition;
 import java.util.List;
 import java.util.Set;
@@ -100,14 +101,21 @@ public record QueueSettings(
         merged.number("x-retry-multiplier", 1, 1000, 2),
         merged.integer(
             "x-max-retry-delay", 0, LONGEST_TIME, Math.max(retryDelay, DEFAULT_MAX_RETRY_DELAY)),
-        lower(own, imposed, "x-consumer-timeout", 1, LONGEST_TIME));
+        consumerTimeout(own, imposed));
   }
 
   private static boolean isQuorum(Arguments own) {
     if ("stream".equals(own.text("x-queue-type"))) {
       throw own.invalid("x-queue-type", "Warren has no streams; use a classic or quorum queue");
     }
-    return "quorum".equals(own.choice("x-queue-type", Set.of("classic", "quorum")));
+    return namesType(own.table())
+        && "quorum".equals(own.choice("x-queue-type", Set.of("classic", "quorum")));
+  }
+
+  /** As in RabbitMQ, the type {@code undefined} means none. */
+  public static boolean namesType(FieldTable arguments) {
+    FieldValue type = arguments.get("x-queue-type");
+    return type != null && !"undefined".equals(type.asString());
   }
 
   private static void checkQuorum(QueueDefinition queue, Arguments own) {
@@ -127,6 +135,14 @@ public record QueueSettings(
   private static long lower(Arguments own, Arguments imposed, String name, long least, long most) {
     return Math.min(
         own.integer(name, least, most, UNLIMITED), imposed.integer(name, least, most, UNLIMITED));
+  }
+
+  /** People turn the timeout off with a huge number, which must not overflow a deadline. */
+  private static long consumerTimeout(Arguments own, Arguments imposed) {
+    String name = "x-consumer-timeout";
+    return own.table().get(name) == null && imposed.table().get(name) == null
+        ? UNLIMITED
+        : Math.min(lower(own, imposed, name, 1, UNLIMITED), LONGEST_TIME);
   }
 
   /** A negative limit means none. */
