@@ -6,38 +6,42 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.warren.api.AmqpConnection;
 import io.warren.api.AmqpMessage;
 import io.warren.api.AmqpSender;
+import io.warren.broker.store.format.Frame;
 import io.warren.ra.BeanFactory;
 import io.warren.ra.ContainerTest;
 import io.warren.ra.Jta;
-import java.nio.file.Path;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.util.Collections;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
-import jdk.jfr.Recording;
-import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
-import org.junit.jupiter.api.io.TempDir;
 
-/** What a transaction costs, as the JVM's flight recorder sees the data directory. */
+/** What a transaction costs, read from the log, where each batch is one sync. */
 class SyncCountTest extends ContainerTest {
   private static final int MESSAGES = 20;
   private static final AmqpMessage MESSAGE = AmqpMessage.ofText("m");
-
-  @TempDir Path recordings;
+  private static final String FIRST_LOG = "log-0000000000000001";
+  private static final int FRAME_LENGTH_OFFSET = 8;
 
   private long syncsDuring(Executable work) throws Throwable {
-    Path file = recordings.resolve("syncs.jfr");
-    try (Recording recording = new Recording()) {
-      recording.enable("jdk.FileForce").withoutThreshold();
-      recording.start();
-      work.execute();
-      recording.dump(file);
+    long before = batchesWithRecords();
+    work.execute();
+    return batchesWithRecords() - before;
+  }
+
+  /** The log adds an empty batch after any pause, which no transaction waits for. */
+  private long batchesWithRecords() throws IOException {
+    ByteBuffer log = ByteBuffer.wrap(Files.readAllBytes(directory.resolve(FIRST_LOG)));
+    long batches = 0;
+    for (int offset = 0; offset < log.limit(); ) {
+      int length = log.getInt(offset + FRAME_LENGTH_OFFSET);
+      batches += length > 0 ? 1 : 0;
+      offset += (int) Frame.sizeOf(length);
     }
-    String data = directory.getFileName().toString();
-    return RecordingFile.readAllEvents(file).stream()
-        .filter(event -> String.valueOf(event.getString("path")).contains(data))
-        .count();
+    return batches;
   }
 
   @Test
