@@ -61,6 +61,7 @@ final class Relay implements AutoCloseable {
     lateAnswered.join();
   }
 
+  /** Nothing that a client writes after this reaches the broker over a connection it has now. */
   void down() throws IOException {
     down = true;
     for (Socket socket : sockets) {
@@ -77,6 +78,7 @@ final class Relay implements AutoCloseable {
   }
 
   private void serve(Socket client) throws IOException {
+    sockets.add(client); // Before the check, or it could miss both that and the closing.
     try (client;
         Socket broker = down ? null : new Socket(InetAddress.getLoopbackAddress(), target)) {
       if (broker == null) {
@@ -84,11 +86,13 @@ final class Relay implements AutoCloseable {
       }
       client.setTcpNoDelay(true);
       broker.setTcpNoDelay(true);
-      sockets.add(client);
       var answered = new AtomicReference<CompletableFuture<Void>>();
       spawn(() -> answer(broker, client, answered));
       byte[] buffer = new byte[65_536];
       for (int count; (count = client.getInputStream().read(buffer)) > 0; ) {
+        if (client.isClosed()) {
+          return; // A read that was blocked can still bring bytes that were sent after the close.
+        }
         byte[] bytes = Arrays.copyOf(buffer, count);
         Trap set = trap.get();
         if (set != null
