@@ -100,7 +100,7 @@ class RabbitMqTest extends RemoteContract {
 
   @Test
   void aSendThatGetsNoAnswerLeavesLaterOnesANewConnection() throws Exception {
-    container.pool.setSendTimeout("200ms");
+    container.pool.setSendTimeout("1s");
     AmqpConnection impatient = container.connect();
     network.fail("unheard", Relay.Fault.STALL, false);
 

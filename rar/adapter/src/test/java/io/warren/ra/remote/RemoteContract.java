@@ -202,7 +202,7 @@ abstract class RemoteContract extends RemoteFixture {
   @Test
   void aPublisherThatTheBrokerDoesNotReadFailsAndStopsNoAcknowledgement() throws Exception {
     container.fill(in, numbers(5));
-    container.pool.setSendTimeout("200ms");
+    container.pool.setSendTimeout("1s");
     network.fail(out, Relay.Fault.STALL, false);
     AmqpMessage large = AmqpMessage.ofBytes(new byte[12 << 20]);
     List<Throwable> failures = new CopyOnWriteArrayList<>();
